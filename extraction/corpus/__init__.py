@@ -1,0 +1,1 @@
+"""Documents, and one reader or writer for each file format."""

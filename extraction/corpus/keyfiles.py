@@ -1,0 +1,36 @@
+"""Plain text, one document a file, with gold in a `.key` file beside it or in a `keys/` folder."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from extraction.corpus.document import Document
+from extraction.corpus.files import File
+from extraction.corpus.shelf import Record, Shelf, phrase_list
+
+
+def labelled_records(shelf: Shelf) -> Iterator[Record]:
+    for file in shelf:
+        if file.suffix != ".txt":
+            continue
+        beside = file.path.with_suffix(".key")
+        in_layout = file.path.parent.name.lower() == "docsutf8"
+        gold = shelf.take(file.path.parent.parent / "keys" / beside.name) if in_layout else None
+        if (gold := gold or shelf.take(beside)) or in_layout:
+            shelf.take(file.path)
+            yield Record(str(file.path), partial(_read, file, gold))
+
+
+def plain_records(shelf: Shelf) -> Iterator[Record]:
+    for file in shelf.take_all(".txt", ".text"):
+        yield Record(str(file.path), partial(_read, file, None))
+
+
+def read_keys(file: File) -> list[str]:
+    """One phrase a line, or a single line of phrases between semicolons."""
+    text = file.text().strip()
+    return phrase_list(text, "\n" if "\n" in text else ";")
+
+
+def _read(file: File, gold: File | None) -> Document:
+    keyphrases = read_keys(gold) if gold else None
+    return Document(id=file.path.stem, text=file.text(), split=file.split, keyphrases=keyphrases)

@@ -1,0 +1,1 @@
+"""Scoring rankings against gold: matching protocols and metrics."""

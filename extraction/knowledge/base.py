@@ -1,0 +1,54 @@
+"""What WordNet and Wikipedia have in common: words name concepts, and concepts are related."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from functools import lru_cache
+from pathlib import Path
+from typing import NamedTuple, TypeVar
+
+from extraction.tables import Array, Tables
+
+T = TypeVar("T")
+
+
+class Sense(NamedTuple):
+    concept: int
+    commonness: float  # the share of the label's uses that mean this concept
+
+
+class Knowledge(ABC):
+    name: str
+
+    def __init__(self, tables: Tables) -> None:
+        self.version: str = tables.info["version"]
+        self._names = tables.rows("names")
+        self._labels = tables.keys("labels")
+        self._senses = tables.rows("senses")
+        self._commonness = tables.rows("commonness", ends="senses")
+        self.senses = lru_cache(1 << 17)(self._find_senses)
+
+    def _find_senses(self, key: str) -> tuple[Sense, ...]:
+        """What a phrase key can mean, the commonest first."""
+        row = self._labels.find(key)
+        if row is None:
+            return ()
+        return tuple(map(Sense, self._senses[row].tolist(), self._commonness[row].tolist()))
+
+    def title(self, concept: int) -> str:
+        return self._names.text(concept)
+
+    @abstractmethod
+    def relatedness(self, concepts: Array) -> Array:
+        """A symmetric matrix of values in [0, 1], with 1 on its diagonal."""
+
+
+def open_current(load: Callable[[Path], T], path: Path) -> T:
+    """`load(path)`, kept until the file is replaced, so that a running server sees a rebuild."""
+    stat = path.stat()
+    opened: T = _opened(load, path, stat.st_ino, stat.st_mtime_ns)
+    return opened
+
+
+@lru_cache(maxsize=4)
+def _opened(load: Callable[[Path], T], path: Path, *stamp: int) -> T:
+    return load(path)

@@ -1,0 +1,1 @@
+"""The Wikipedia index: `build` makes it from dumps, and `index` reads it."""

@@ -1,0 +1,1 @@
+"""One file for each extraction method, and the registry that names them."""

@@ -1,0 +1,177 @@
+"""Lexical chains: A. Aggarwal, C. Sharma, M. Jain and A. Jain, Semi Supervised Graph Based Keyword
+Extraction Using Lexical Chains and Centrality Measures, sections 4 and 5."""
+
+import re
+from bisect import bisect_right
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from functools import partial
+from typing import Annotated, ClassVar, Literal
+
+import numpy as np
+from msgspec import Meta
+
+from extraction.knowledge.wordnet import wordnet
+from extraction.methods.base import Edge, Graph, Method, Node, Ranking, best_first, filled, scored
+from extraction.methods.centrality import CENTRALITIES
+from extraction.methods.chaingraph import ChainGraph
+from extraction.methods.chaining import Paragraph, Scoring, Spread
+from extraction.text.analysis import Analysis
+from extraction.text.candidates import Candidate, group, letters, matches
+
+_NOUN_RUN = re.compile("[na]*n")
+_LONGEST_COMPOUND = 3
+
+
+class LexicalChains(Method, frozen=True, kw_only=True):
+    name: ClassVar = "chains"
+    title: ClassVar = "Lexical chains"
+    summary: ClassVar = "The most central nouns of each paragraph's strongest WordNet chains."
+
+    scoring: Annotated[
+        Scoring, Meta(description="Chain scores: I by frequency, II by WordNet relations.")
+    ] = "II"
+    centrality: Annotated[
+        Literal["pagerank", "degree", "betweenness", "closeness", "hits"],
+        Meta(description="How the words of the WordNet graph are ranked."),
+    ] = "pagerank"
+    keep: Annotated[
+        Literal["members", "representative"],
+        Meta(description="What a strong chain gives to the graph."),
+    ] = "members"
+    similarity: Annotated[
+        float, Meta(ge=0, le=1, description="A word joins a chain above this Wu-Palmer similarity.")
+    ] = 0.9
+    senses: Annotated[
+        int, Meta(ge=1, le=10, description="How many of a word's commonest senses are tried.")
+    ] = 1
+    depth: Annotated[
+        int, Meta(ge=1, le=8, description="The longest WordNet path between two words.")
+    ] = 4
+    spread: Annotated[
+        Spread,
+        Meta(
+            description="Method I's cut-off: the mean times the deviation, as printed, or plus it."
+        ),
+    ] = "times"
+    fill: Annotated[
+        bool, Meta(description="Fill the lower ranks from the weaker chains, by frequency.")
+    ] = True
+    max_words: Annotated[
+        int,
+        Meta(
+            ge=10,
+            le=1000,
+            description="The graph holds at most this many words, the most frequent.",
+        ),
+    ] = 300
+
+    def rank(self, document: Analysis) -> Ranking:
+        nouns = group(document, _nouns(document))
+        paragraphs = [self._chain(counts) for counts in _by_paragraph(document, nouns)]
+        senses = self._strong_senses(paragraphs)
+        # Frequency settles ties in centrality, which are many in a sparse graph.
+        nouns.sort(key=lambda noun: -len(noun.spans))
+        words = [noun for noun in nouns if noun.key in senses][: self.max_words]
+        chosen = {word.key for word in words}
+        rest = filled(noun for noun in nouns if noun.key not in chosen) if self.fill else []
+        if not words:
+            return Ranking(rest)
+        graph = ChainGraph([senses[word.key] for word in words], wordnet(), self.depth)
+        scores = CENTRALITIES[self.centrality](graph.adjacent)[graph.node_of].tolist()
+        order = best_first(scores)
+        describe = partial(self._describe, graph, words, order, paragraphs)
+        return Ranking(scored(words, scores, order) + rest, describe)
+
+    def versions(self) -> dict[str, str]:
+        return {"wordnet": wordnet().version}
+
+    def _chain(self, counts: Counter[str]) -> Paragraph:
+        paragraph = Paragraph(counts, wordnet(), self.similarity, self.senses)
+        if counts:
+            paragraph.score(self.scoring, self.spread)
+        return paragraph
+
+    def _strong_senses(self, paragraphs: Sequence[Paragraph]) -> dict[str, int | None]:
+        """The words for the graph, each in the sense of its first strong chain."""
+        senses: dict[str, int | None] = {}
+        for chain in (
+            chain for paragraph in paragraphs for chain in paragraph.chains if chain.strong
+        ):
+            for member in (
+                chain.members if self.keep == "members" else [chain.members[chain.representative]]
+            ):
+                senses.setdefault(member.key, member.synset)
+        return senses
+
+    def _describe(
+        self,
+        graph: ChainGraph,
+        words: Sequence[Candidate],
+        order: Sequence[int],
+        paragraphs: Sequence[Paragraph],
+    ) -> Graph:
+        """Words first, in rank order, then the synsets between them. A synonym hangs on the first."""
+        values = {name: measure(graph.adjacent).round(9) for name, measure in CENTRALITIES.items()}
+
+        def node(number: int, word: Candidate | None = None, rank: int | None = None) -> Node:
+            synset = graph.synsets[number]
+            name = None if synset is None else wordnet().title(synset)
+            label = word.text if word else str(name).rsplit(".", 2)[0].replace("_", " ")
+            own = {measure: float(all_values[number]) for measure, all_values in values.items()}
+            return Node(label, rank, own[self.centrality], {"synset": name, "centralities": own})
+
+        nodes = [node(graph.node_of[i], words[i], rank) for rank, i in enumerate(order)]
+        place: dict[int, int] = {}
+        edges = [
+            Edge(first, rank, data={"synonym": True})
+            for rank, i in enumerate(order)
+            if (first := place.setdefault(graph.node_of[i], rank)) != rank
+        ]
+        for number in sorted(set(range(len(graph.synsets))) - set(place)):
+            place[number] = len(nodes)
+            nodes.append(node(number))
+        edges += [
+            Edge(place[a], place[b]) for a, b in np.argwhere(np.triu(graph.adjacent)).tolist()
+        ]
+
+        ranks = {words[i].key: rank for rank, i in enumerate(order)}
+        chains = [
+            {
+                "paragraph": number,
+                "score": round(chain.score, 4),
+                "cut_off": round(paragraph.cut_off, 4),
+                "words": [member.key for member in chain.members],
+                "nodes": [ranks[member.key] for member in chain.members if member.key in ranks],
+            }
+            for number, paragraph in enumerate(paragraphs, 1)
+            for chain in paragraph.chains
+            if chain.strong
+        ]
+        return Graph(
+            "chains",
+            nodes,
+            edges,
+            {"total": len(words), "centrality": self.centrality, "chains": chains},
+        )
+
+
+def _nouns(document: Analysis) -> Iterator[range]:
+    """Single nouns, and the compounds that WordNet knows: "heat pump", "New York"."""
+    kinds, keys, senses = letters(document), document.keys, wordnet().senses
+    for run in matches(_NOUN_RUN, kinds, document.sentences):
+        start = run.start
+        while start < run.stop:
+            ends = range(min(start + _LONGEST_COMPOUND, run.stop), start + 1, -1)
+            stop = next((end for end in ends if senses(" ".join(keys[start:end]))), start + 1)
+            if kinds[stop - 1] == "n":
+                yield range(start, stop)
+            start = stop
+
+
+def _by_paragraph(document: Analysis, nouns: Sequence[Candidate]) -> list[Counter[str]]:
+    starts = [document.span(paragraph)[0] for paragraph in document.paragraphs]
+    counts: list[Counter[str]] = [Counter() for _ in starts]
+    for start, key in sorted((start, noun.key) for noun in nouns for start, _ in noun.spans):
+        counts[bisect_right(starts, start) - 1][key] += 1
+    return counts

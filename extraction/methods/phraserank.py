@@ -1,0 +1,175 @@
+"""PhraseRank: B. Dandala, Graph-Based Keyphrase Extraction Using Wikipedia (2010), chapters 3 and 4."""
+
+from collections import Counter
+from collections.abc import Sequence
+from functools import partial
+from typing import Annotated, ClassVar, Literal, Self
+
+import numpy as np
+from msgspec import Meta
+from msgspec.structs import replace
+
+from extraction.knowledge.base import Knowledge
+from extraction.knowledge.frequencies import Background, frequencies
+from extraction.knowledge.terms import split_terms
+from extraction.knowledge.wikipedia.index import index_path, wikipedia
+from extraction.knowledge.wordnet import wordnet
+from extraction.methods.base import Method, Ranking, best_first, scored
+from extraction.methods.centrality import pagerank
+from extraction.methods.phrasegraph import PhraseGraph
+from extraction.tables import Array
+from extraction.text.analysis import Analysis
+from extraction.text.candidates import Candidate, Selection, select
+
+Terms = Sequence[Sequence[str]]
+
+# The length bias is set for an abstract of up to this many phrases. In a longer text it shrinks,
+# or hundreds of long phrases that occur once would drown the frequent ones.
+ABSTRACT_PHRASES = 30
+
+Damping = Annotated[
+    float,
+    Meta(ge=0, le=0.99, description="The graph's share of a score; 0 ranks by preference alone."),
+]
+Candidates = Annotated[
+    Selection,
+    Meta(description="Noun and adjective chunks, as in the thesis, or adjective-noun runs."),
+]
+
+
+class PhraseGraphMethod(Method, frozen=True, kw_only=True):
+    """Select candidates, weight them, relate them, and walk the graph."""
+
+    damping: Damping = 0.85
+    candidates: Candidates = "chunks"
+    knowledge: Annotated[
+        Literal["auto", "wikipedia", "wordnet"],
+        Meta(description="Where relatedness comes from; auto is Wikipedia if there is an index."),
+    ] = "auto"
+    background: Annotated[Background, Meta(description="The corpus behind IDF.")] = "packaged"
+    senses: Annotated[
+        int, Meta(ge=1, le=10, description="How many of a term's commonest senses compete.")
+    ] = 3
+    context_weight: Annotated[
+        float,
+        Meta(
+            ge=0,
+            le=1,
+            description="In choosing a sense, the weight of relatedness against commonness.",
+        ),
+    ] = 0.8
+    max_phrases: Annotated[
+        int,
+        Meta(
+            ge=10,
+            le=2000,
+            description="The graph holds at most this many phrases, the most preferred.",
+        ),
+    ] = 1000
+
+    def preference(self, candidates: Sequence[Candidate], terms: Terms) -> Array:
+        """A positive weight for each candidate."""
+        raise NotImplementedError
+
+    def walk(self, weights: Array, preference: Array) -> Array:
+        raise NotImplementedError
+
+    def rank(self, document: Analysis) -> Ranking:
+        knowledge = self._knowledge()
+        candidates = select(document, self.candidates)
+        if not candidates:
+            return Ranking([])
+        terms = [split_terms(candidate.text, knowledge) for candidate in candidates]
+        preference = self.preference(candidates, terms)
+        if len(candidates) > self.max_phrases:
+            # Where preferences tie, as all do in PG, repetition decides before position.
+            counts = np.array([len(candidate.spans) for candidate in candidates])
+            kept = np.sort(np.lexsort((-counts, -preference))[: self.max_phrases])
+            candidates, terms, preference = (
+                [candidates[i] for i in kept],
+                [terms[i] for i in kept],
+                preference[kept],
+            )
+        graph = PhraseGraph(terms, knowledge, self.senses, self.context_weight)
+        scores = self.walk(graph.weights, preference / preference.sum()).tolist()
+        order = best_first(scores)
+        keyphrases = scored(candidates, scores, order)
+        return Ranking(keyphrases, partial(graph.describe, order, keyphrases))
+
+    def pinned(self) -> Self:
+        if self.knowledge != "auto":
+            return self
+        return replace(self, knowledge="wikipedia" if index_path().exists() else "wordnet")
+
+    def label(self) -> str:
+        return f"{self.title} (WordNet)" if self.pinned().knowledge == "wordnet" else self.title
+
+    def versions(self) -> dict[str, str]:
+        knowledge = self._knowledge()
+        return {
+            knowledge.name: knowledge.version,
+            "frequencies": frequencies(self.background).version,
+        }
+
+    def _knowledge(self) -> Knowledge:
+        return wikipedia() if self.pinned().knowledge == "wikipedia" else wordnet()
+
+
+def _term_frequencies(candidates: Sequence[Candidate], terms: Terms) -> Counter[str]:
+    counts: Counter[str] = Counter()
+    for candidate, own in zip(candidates, terms, strict=True):
+        for term in own:
+            counts[term] += len(candidate.spans)
+    return counts
+
+
+def _word_count(terms: Sequence[str]) -> int:
+    return " ".join(terms).count(" ") + 1
+
+
+class PhraseRank(PhraseGraphMethod, frozen=True, kw_only=True):
+    name: ClassVar = "phraserank"
+    title: ClassVar = "PhraseRank"
+    summary: ClassVar = "PageRank over a graph of related phrases, as in Dandala's thesis."
+
+    variant: Annotated[
+        Literal["TFPGS", "TFPGW", "TFIDFS", "TFIDFW", "PPGS", "PPGW", "PG"],
+        Meta(
+            description="Preference by term frequency, TF-IDF, phrase frequency or none; strong or weak."
+        ),
+    ] = "TFPGS"
+    two_word_bias: Annotated[
+        float,
+        Meta(
+            ge=0,
+            le=1000,
+            description="The length bias beta(n) of a two-word phrase; one word has none.",
+        ),
+    ] = 10
+    longer_bias: Annotated[
+        float, Meta(ge=0, le=1000, description="The length bias of three words or more.")
+    ] = 100
+
+    def preference(self, candidates: Sequence[Candidate], terms: Terms) -> Array:
+        if self.variant == "PG":
+            return np.ones(len(candidates))
+        if self.variant.startswith("PPG"):
+            return np.array([len(candidate.spans) for candidate in candidates], float)
+        weight: dict[str, float] = dict(_term_frequencies(candidates, terms))
+        if self.variant.startswith("TFIDF"):
+            idf = frequencies(self.background).idf
+            weight = {term: count * idf(term) for term, count in weight.items()}
+        # Equations 21 and 22.
+        scale = min(1, ABSTRACT_PHRASES / len(candidates))
+        bias = {1: 0, 2: self.two_word_bias}
+        return np.array(
+            [
+                scale * bias.get(_word_count(own), self.longer_bias)
+                + sum(map(weight.__getitem__, own)) / len(own)
+                for own in terms
+            ]
+        )
+
+    def walk(self, weights: Array, preference: Array) -> Array:
+        strong = self.variant.endswith("S")
+        return pagerank(weights, self.damping, preference, dangling=preference if strong else None)

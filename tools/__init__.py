@@ -1,0 +1,1 @@
+"""Rebuilds the data that ships in the package. See `python -m tools --help`."""

@@ -1,0 +1,23 @@
+"""Compiles wordfreq's English list into the background document frequencies."""
+
+from collections import defaultdict
+
+import numpy as np
+from wordfreq import get_frequency_dict
+
+from extraction.knowledge.frequencies import PACKAGED, write_shares
+from extraction.text.keys import phrase_key
+
+WORDS = 80_000
+# wordfreq counts words, not documents. A word is taken to fall at random in texts of this length.
+DOCUMENT_LENGTH = 2_000
+
+
+def build() -> None:
+    frequency: dict[str, float] = defaultdict(float)
+    for word, share in get_frequency_dict("en").items():
+        if word.isalpha():
+            frequency[phrase_key(word)] += share
+    common = sorted(frequency, key=lambda key: (-frequency[key], key))[:WORDS]
+    shares = {key: -np.expm1(-frequency[key] * DOCUMENT_LENGTH) for key in common}
+    write_shares(PACKAGED, shares, "wordfreq 3.1")

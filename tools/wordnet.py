@@ -1,0 +1,67 @@
+"""Compiles WordNet's nouns into the tables that `extraction.knowledge.wordnet` reads."""
+
+from collections import defaultdict
+from itertools import chain
+from typing import Any
+
+import numpy as np
+from nltk.corpus import wordnet
+
+from extraction.knowledge import DATA
+from extraction.tables import row_ends, sorted_keys, write_tables
+from extraction.text.keys import phrase_key
+
+
+def _parents(synset: Any) -> list[Any]:
+    return sorted(synset.hypernyms() + synset.instance_hypernyms())
+
+
+def _ancestors(synset: Any) -> list[Any]:
+    """Itself and all above it, in the order in which NLTK prefers them as a common subsumer."""
+    above = {synset, *synset.closure(_parents)}
+    return sorted(above, key=lambda other: (-other.min_depth(), other != synset, other.name()))
+
+
+def _senses() -> dict[str, dict[Any, int]]:
+    """For each key, its synsets in WordNet's order with their counts in tagged text, plus one."""
+    senses: dict[str, dict[Any, int]] = defaultdict(dict)
+    # "glass" goes before "glasses", which has the same key.
+    for name in sorted(
+        wordnet.all_lemma_names("n"), key=lambda n: (phrase_key(n) != n.replace("_", " "), n)
+    ):
+        for lemma in wordnet.lemmas(name, "n"):
+            senses[phrase_key(name)].setdefault(lemma.synset(), lemma.count() + 1)
+    return senses
+
+
+def build() -> None:
+    synsets = sorted(wordnet.all_synsets("n"))
+    number = {synset: row for row, synset in enumerate(synsets)}
+    names = [synset.name().encode() for synset in synsets]
+    parents = [_parents(synset) for synset in synsets]
+    ancestors = [_ancestors(synset) for synset in synsets]
+    steps = [
+        s.shortest_path_distance(a) for s, own in zip(synsets, ancestors, strict=True) for a in own
+    ]
+    by_key = _senses()
+    keys, fingerprints = sorted_keys(by_key)
+    senses = [by_key[key] for key in keys]
+    shares = [count / sum(own.values()) for own in senses for count in own.values()]
+    write_tables(
+        DATA / "wordnet.tables",
+        {"version": wordnet.get_version()},
+        {
+            "names": np.frombuffer(b"".join(names), np.uint8),
+            "names_ends": row_ends(names),
+            "depths": np.array([synset.max_depth() + 1 for synset in synsets], np.uint8),
+            "parents": np.array([number[s] for s in chain(*parents)], np.uint32),
+            "parents_ends": row_ends(parents),
+            "ancestors": np.array([number[s] for s in chain(*ancestors)], np.uint32),
+            "steps": np.array(steps, np.uint8),
+            "ancestors_ends": row_ends(ancestors),
+            "labels": fingerprints,
+            "senses": np.array([number[s] for s in chain(*senses)], np.uint32),
+            "commonness": np.array(shares, np.float32),
+            "senses_ends": row_ends(senses),
+        },
+    )
