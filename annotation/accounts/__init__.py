@@ -1,0 +1,1 @@
+"""People, and how the first of them gets in."""

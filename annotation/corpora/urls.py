@@ -1,0 +1,13 @@
+from django.urls import path
+
+from annotation.corpora import views
+
+urlpatterns = [
+    path("corpora/", views.corpus_list, name="corpora"),
+    path("corpora/upload/", views.upload, name="upload"),
+    path("corpora/sample/", views.sample, name="sample"),
+    path("corpora/<int:corpus_id>/", views.corpus_detail, name="corpus"),
+    path("corpora/<int:corpus_id>/upload/", views.upload, name="add-documents"),
+    path("corpora/<int:corpus_id>/delete/", views.delete, name="delete-corpus"),
+    path("documents/<int:document_id>/", views.document_detail, name="document"),
+]

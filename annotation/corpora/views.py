@@ -1,0 +1,78 @@
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_POST
+
+from annotation.corpora import queries, services, uploads
+from annotation.corpora.access import get_corpus, get_document
+from annotation.corpora.forms import AddForm, UploadForm
+from annotation.corpora.highlights import pieces
+from annotation.gold.queries import gold_phrases, latest_gold
+from annotation.http import Request, errors_on, page_of, posted
+
+
+def corpus_list(request: Request) -> HttpResponse:
+    return render(
+        request, "corpora/list.html", {"corpora": queries.corpora_with_sizes(request.user)}
+    )
+
+
+def upload(request: Request, corpus_id: int | None = None) -> HttpResponse:
+    corpus = None if corpus_id is None else get_corpus(request.user, corpus_id)
+    form = (AddForm if corpus else UploadForm)(*posted(request))
+    if form.is_valid():
+        with errors_on(form):
+            given = form.cleaned_data
+            return redirect(
+                uploads.start_import(given["files"], given.get("name", ""), request.user, corpus)
+            )
+    return render(request, "corpora/upload.html", {"form": form, "corpus": corpus})
+
+
+@require_POST
+def sample(request: Request) -> HttpResponse:
+    return redirect(services.sample_corpus(request.user))
+
+
+def corpus_detail(request: Request, corpus_id: int) -> HttpResponse:
+    corpus = get_corpus(request.user, corpus_id)
+    query, split = request.GET.get("q", ""), request.GET.get("split", "")
+    documents = queries.search(queries.in_split(corpus, split), query)
+    context = {
+        "corpus": corpus,
+        "query": query,
+        "split": split,
+        "page": page_of(request, queries.listed(documents)),
+    }
+    if request.htmx.target == "documents":
+        return render(request, "corpora/detail.html#documents", context)
+    context |= {
+        "size": corpus.documents.count(),
+        "splits": queries.split_sizes(corpus),
+        "gold": latest_gold(corpus),
+    }
+    return render(request, "corpora/detail.html", context)
+
+
+def delete(request: Request, corpus_id: int) -> HttpResponse:
+    corpus = get_corpus(request.user, corpus_id)
+    if request.method != "POST":
+        return render(request, "corpora/delete.html", {"corpus": corpus})
+    services.delete(corpus)
+    messages.success(request, f"Deleted “{corpus.name}”.")
+    return redirect("corpora")
+
+
+def document_detail(request: Request, document_id: int) -> HttpResponse:
+    document = get_document(request.user, document_id)
+    gold = gold_phrases(latest_gold(document.corpus), document)
+    before, after = queries.neighbours(document.corpus.documents.all(), document)
+    context = {
+        "document": document,
+        "facts": queries.facts(document),
+        "gold": gold,
+        "pieces": pieces(document.text, [phrase.mark for phrase in gold]),
+        "before": before,
+        "after": after,
+    }
+    return render(request, "corpora/document.html", context)

@@ -1,0 +1,1 @@
+"""Runs of methods over a corpus, and comparisons of runs."""

@@ -1,0 +1,111 @@
+from collections.abc import Iterator, Sequence
+
+import msgspec
+from django.db import transaction
+from django.db.models import QuerySet
+from django.db.models.functions import Length
+from django.utils import timezone
+
+from annotation.accounts.models import User
+from annotation.corpora.models import Corpus, Document
+from annotation.corpora.queries import in_split
+from annotation.experiments.models import Comparison, Ranking, Run
+from annotation.experiments.queries import method_of
+from annotation.gold.models import GoldSet
+from annotation.gold.queries import latest_gold
+from annotation.jobs import services as jobs
+from annotation.jobs.handlers import Handler
+from annotation.jobs.models import Chunk, Job
+from extraction.corpus import document as plain
+from extraction.errors import InputError
+from extraction.evaluation.protocols import DEFAULT_PROTOCOL
+from extraction.methods.base import Method
+from extraction.methods.registry import full_label, versions
+from extraction.pipeline import rank_documents
+
+# About a second of work, which is how long a cancel takes.
+CHUNK_CHARACTERS = 150_000
+
+
+def start_runs(corpus: Corpus, split: str, methods: Sequence[Method], owner: User) -> Job:
+    """One job for all the methods, so that each document is analysed once."""
+    chunks = list(_key_ranges(in_split(corpus, split)))
+    if not chunks:
+        raise InputError("There are no documents to run on.")
+    title = f"Run {' and '.join(method.label() for method in methods)} on “{corpus.name}”"
+    with transaction.atomic():
+        job = jobs.start(RunHandler, title, owner, {}, chunks)
+        for method in methods:
+            corpus.runs.create(
+                job=job,
+                split=split,
+                method=method.name,
+                label=full_label(method),
+                parameters=msgspec.structs.asdict(method),
+                versions=versions(method),
+            )
+    return job
+
+
+@transaction.atomic
+def compare(
+    runs: Sequence[Run], gold: GoldSet | None, protocol: str = DEFAULT_PROTOCOL
+) -> Comparison:
+    """Compare runs of one corpus on the documents that they all cover."""
+    splits = sorted({run.split for run in runs} - {""})
+    if len(splits) > 1:
+        raise InputError(
+            f"These runs share no document: they are of the splits {' and '.join(splits)}."
+        )
+    comparison = runs[0].corpus.comparisons.create(
+        gold_set=gold, split="".join(splits), protocol=protocol
+    )
+    comparison.runs.set(runs)
+    return comparison
+
+
+class RunHandler(Handler):
+    def work(self, chunk: Chunk) -> None:
+        runs = self._runs()
+        rows = (
+            in_split(runs[0].corpus, runs[0].split)
+            .filter(pk__range=chunk.payload)
+            .values_list("pk", "text")
+        )
+        documents = [plain.Document(str(key), text) for key, text in rows]
+        rankings = [
+            Ranking(run=run, document_id=int(key), keyphrases=msgspec.to_builtins(keyphrases))
+            for key, results in rank_documents(documents, [method_of(run) for run in runs])
+            for run, keyphrases in zip(runs, results, strict=True)
+        ]
+        with transaction.atomic():
+            self.ensure_active()
+            for run in self._runs():
+                method_of(run)  # fails if an index was replaced while we ranked
+            Ranking.objects.bulk_create(rankings, batch_size=500, ignore_conflicts=True)
+
+    def finish(self) -> None:
+        runs = self._runs()
+        self.job.runs.update(finished=timezone.now())
+        comparison = compare(runs, latest_gold(runs[0].corpus))
+        summary = f"Ranked {runs[0].rankings.count():,} documents."
+        self.set_result(url=comparison.get_absolute_url(), summary=summary)
+
+    def discard(self) -> None:
+        self.job.runs.all().delete()
+
+    def _runs(self) -> list[Run]:
+        if runs := list(self.job.runs.select_related("corpus")):
+            return runs
+        raise InputError("The corpus was deleted.")
+
+
+def _key_ranges(documents: QuerySet[Document]) -> Iterator[tuple[int, int]]:
+    first, key, size = None, 0, 0
+    for key, length in documents.values_list("pk", Length("text")).iterator():
+        first, size = first or key, size + length + 300  # a document costs something however short
+        if size >= CHUNK_CHARACTERS:
+            yield first, key
+            first, size = None, 0
+    if first:
+        yield first, key

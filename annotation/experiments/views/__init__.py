@@ -1,0 +1,1 @@
+"""Pages for runs, comparisons, one document, and a pasted text."""

@@ -1,0 +1,31 @@
+from typing import Any
+
+from django.http import HttpResponse
+from django.shortcuts import render
+
+from annotation.corpora.highlights import pieces
+from annotation.experiments import columns
+from annotation.experiments.forms import TryForm
+from annotation.http import Request, posted
+from extraction.evaluation.protocols import DEFAULT_PROTOCOL, PROTOCOLS
+from extraction.methods.registry import full_label
+from extraction.text.analysis import analyse
+
+TOP = 15
+
+
+def try_text(request: Request) -> HttpResponse:
+    """Nothing is stored."""
+    form = TryForm(*posted(request))
+    context: dict[str, Any] = {"form": form}
+    if form.is_valid():
+        analysis, protocol = analyse([form.cleaned_data["text"]])[0], PROTOCOLS[DEFAULT_PROTOCOL]
+        rankings: list[dict[str, Any]] = []
+        for method in form.cleaned_data["methods"]:
+            ranking = method.rank(analysis)
+            own = columns.entries(ranking.keyphrases, [], protocol, TOP, method.name)
+            graph = columns.graph_data(ranking.graph(), [], protocol)
+            rankings.append({"label": full_label(method), "entries": own, "graph": graph})
+        marks = [entry.mark for ranking in rankings for entry in ranking["entries"]]
+        context |= {"rankings": rankings, "pieces": pieces(analysis.text, marks)}
+    return render(request, "experiments/try.html", context)

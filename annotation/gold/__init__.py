@@ -1,0 +1,1 @@
+"""Gold sets: the keyphrases that runs are scored against."""

@@ -1,0 +1,1 @@
+"""Long work, cut into chunks that are safe to repeat."""

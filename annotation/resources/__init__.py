@@ -1,0 +1,1 @@
+"""What methods draw on: the Wikipedia index and the word lists."""

@@ -1,0 +1,23 @@
+from typing import Any
+
+from annotation.jobs.models import Job
+from extraction.errors import ResourceError
+from extraction.knowledge.frequencies import bnc_path, frequencies
+from extraction.knowledge.wikipedia.index import index_path, wikipedia
+from extraction.knowledge.wordnet import wordnet
+
+
+def active_build() -> Job | None:
+    return Job.objects.filter(handler__startswith=__package__, state=Job.State.ACTIVE).first()
+
+
+def installed() -> dict[str, Any]:
+    facts: dict[str, Any] = {"wordnet": wordnet().version, "packaged": frequencies().version}
+    try:
+        if bnc_path().exists():
+            facts["bnc"] = frequencies("bnc").version
+        if index_path().exists():
+            facts["wikipedia"] = wikipedia().info | {"bytes": index_path().stat().st_size}
+    except ResourceError as error:
+        facts["problem"] = str(error)
+    return facts

@@ -1,0 +1,5 @@
+from django.urls import path
+
+from annotation.resources import views
+
+urlpatterns = [path("resources/", views.resources, name="resources")]

@@ -1,0 +1,107 @@
+"""Commands that turn files into phrases or into corpus JSONL, with no database."""
+
+import sys
+from collections.abc import Iterable, Sequence
+from itertools import chain, islice
+from pathlib import Path
+
+import click
+
+from extraction.corpus import jsonl, runs
+from extraction.errors import ParameterError
+from extraction.evaluation.tables import as_csv, as_text
+from extraction.methods.base import Keyphrase
+from extraction.methods.parameters import parameters
+from extraction.methods.registry import DEFAULT_METHOD, METHODS, configure, method_class, provenance
+from extraction.pipeline import rank_documents
+from kpweb.cli.common import counted, documents_in, inputs_argument, say, split_option
+
+TABLE_TOP = 10
+
+
+@click.command()
+@inputs_argument
+@click.option(
+    "--method", "name", default=DEFAULT_METHOD, metavar="NAME", help="See `kpweb methods`."
+)
+@click.option(
+    "--param", "settings", multiple=True, metavar="KEY=VALUE", help="A method's parameter."
+)
+@click.option(
+    "--top", type=click.IntRange(1), help=f"Phrases a document: {TABLE_TOP} in a table, else all."
+)
+@click.option("--jobs", type=click.IntRange(1, 256), default=1, help="Processes to use.")
+@click.option("--format", "form", type=click.Choice(["table", "jsonl", "csv"]), default="table")
+@split_option
+def extract(
+    inputs: Sequence[Path],
+    name: str,
+    settings: Sequence[str],
+    top: int | None,
+    jobs: int,
+    form: str,
+    split: str | None,
+) -> None:
+    """Rank the keyphrases of each document. INPUT is a file, folder or archive, or - for a text."""
+    method = configure(name, dict(map(_key_and_value, settings)))
+    made = provenance(method)
+    results = iter(
+        counted(rank_documents(documents_in(inputs, split), [method], jobs), "documents")
+    )
+    first = list(islice(results, 1))  # so that bad input fails before anything is printed
+    say(f"Method: {method.label()}")
+    if form == "csv":
+        _print(as_csv([["id", "rank", "keyphrase", "score", "filled"]]))
+    for id_, (phrases,) in chain(first, results):
+        if form == "jsonl":
+            sys.stdout.buffer.write(runs.write(id_, phrases[:top], made))
+        elif form == "csv":
+            _print(
+                as_csv(
+                    [id_, rank, p.text, p.score, p.filled]
+                    for rank, p in enumerate(phrases[:top], 1)
+                )
+            )
+        else:
+            _print(f"{id_}\n{_table(phrases[: top or TABLE_TOP])}\n")
+
+
+@click.command()
+@inputs_argument
+@click.option("--format", type=click.Choice(["jsonl"]), default="jsonl", expose_value=False)
+@split_option
+def convert(inputs: Sequence[Path], split: str | None) -> None:
+    """Write any readable corpus as corpus JSONL."""
+    sys.stdout.buffer.writelines(
+        map(jsonl.write, counted(documents_in(inputs, split), "documents"))
+    )
+
+
+@click.command()
+def methods() -> None:
+    """List the methods and their parameters."""
+    for name in METHODS:
+        method = method_class(name)
+        click.echo(f"{name}: {method.summary}")
+        for p in parameters(method):
+            click.echo(f"  {p.name}={p.default}\n      {p.description} ({p.allowed})")
+        click.echo()
+
+
+def _key_and_value(setting: str) -> tuple[str, str]:
+    key, equals, value = setting.partition("=")
+    if not equals:
+        raise ParameterError(f'--param takes KEY=VALUE, not "{setting}".')
+    return key.strip().replace("-", "_"), value.strip()
+
+
+def _table(phrases: Iterable[Keyphrase]) -> str:
+    rows = [
+        [f"{rank:>4}", p.text, "filled" if p.filled else f"{p.score:.4f}"]
+        for rank, p in enumerate(phrases, 1)
+    ]
+    return as_text(rows, left=2) or "      no phrases\n"
+
+
+def _print(text: str) -> None:
+    sys.stdout.buffer.write(text.encode(errors="replace"))

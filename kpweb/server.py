@@ -1,0 +1,59 @@
+"""The web server, with a worker process beside it."""
+
+import signal
+import socket
+import subprocess
+import sys
+from collections.abc import Callable
+from contextlib import suppress
+from threading import Event, Thread
+
+import waitress
+from django.conf import settings
+
+from annotation.accounts.services import setup_path
+from extraction.errors import InputError
+from kpweb.wsgi import application
+
+_EVERY_ADDRESS = {"0.0.0.0", "::"}
+
+
+def serve(host: str, port: int, say: Callable[[str], None]) -> None:
+    try:
+        listener = socket.create_server(
+            (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET
+        )
+    except OSError as error:
+        raise InputError(
+            f"Cannot listen on {host} port {port}: {error.strerror}. Try another --port."
+        ) from error
+    name = "localhost" if host in _EVERY_ADDRESS else f"[{host}]" if ":" in host else host
+    settings.ALLOWED_HOSTS += [name, socket.gethostname()] if host in _EVERY_ADDRESS else [name]
+    server = waitress.create_server(
+        application,
+        sockets=[listener],
+        threads=8,
+        max_request_body_size=settings.MAX_UPLOAD_BYTES,
+        ident="kpweb",
+    )
+    address = f"http://{name}:{listener.getsockname()[1]}"
+    say(f"kpweb is at {address}/ and keeps its data in {settings.HOME}. Ctrl-C stops it.")
+    if path := setup_path():
+        say(f"Create the first administrator with this one-time link: {address}{path}")
+
+    stopping = Event()
+    Thread(target=_keep_a_worker, args=[stopping], daemon=True).start()
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    with suppress(KeyboardInterrupt):
+        server.run()
+    stopping.set()
+
+
+def _keep_a_worker(stopping: Event) -> None:
+    """The worker holds a pipe from us, and exits when it closes, however we end."""
+    command = [sys.executable, "-P", "-m", "kpweb", "worker", "--attached"]
+    while True:
+        with subprocess.Popen(command, stdin=subprocess.PIPE, start_new_session=True) as worker:
+            worker.wait()
+        if stopping.wait(2):
+            return

@@ -1,0 +1,22 @@
+from django.contrib.auth.decorators import login_not_required
+from django.db import connection
+from django.http import HttpRequest, HttpResponse
+from django.urls import include, path
+from django.views.generic import RedirectView
+
+
+@login_not_required
+def healthz(request: HttpRequest) -> HttpResponse:
+    connection.ensure_connection()
+    return HttpResponse("ok", content_type="text/plain")
+
+
+urlpatterns = [
+    path("", RedirectView.as_view(pattern_name="corpora")),
+    path("healthz", healthz, name="healthz"),
+    path("", include("annotation.accounts.urls")),
+    path("", include("annotation.jobs.urls")),
+    path("", include("annotation.corpora.urls")),
+    path("", include("annotation.experiments.urls")),
+    path("", include("annotation.resources.urls")),
+]

@@ -1,0 +1,163 @@
+// A graph in Cytoscape, with a list that says the same. The settings of a lone graph are kept in the URL.
+import { element, table } from "./html.js";
+import { colour, stylesheet } from "./style.js";
+
+const SHOWN_AT_FIRST = 25;
+const PADDING = 24;
+
+export class GraphView {
+  hint = "Select a word to see its neighbours.";
+
+  constructor(root) {
+    this.root = root;
+    this.graph = JSON.parse(root.querySelector("script").textContent);
+    this.graph.nodes.forEach((node, id) => Object.assign(node, { id, score: node.score ?? 0 }));
+    this.graph.edges.forEach((edge, id) => Object.assign(edge, { id, weight: edge.weight ?? 1 }));
+    this.ranked = this.graph.nodes.filter((node) => "rank" in node);
+    this.settings = [...root.querySelectorAll("input, select")];
+  }
+
+  control(name) {
+    return this.root.querySelector(`[name="${name}"]`);
+  }
+
+  start() {
+    this.cy = cytoscape({ container: this.root.querySelector(".canvas"), style: stylesheet(), minZoom: 0.1, maxZoom: 3, boxSelectionEnabled: false });
+    this.cy.on("select unselect", () => this.explain());
+    matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => this.cy.style(stylesheet()));
+    this.control("fit").addEventListener("click", () => this.fit());
+    this.control("save").addEventListener("click", () => this.save());
+
+    this.setDefaults();
+    const remembered = new URLSearchParams(location.search);
+    for (const setting of this.settings) {
+      const value = remembered.get(setting.name);
+      const allowed = !setting.options || [...setting.options].some((option) => option.value === value);
+      if (value !== null && allowed) setting.value = value;
+      setting.addEventListener("input", () => this.showSettings());
+      setting.addEventListener("change", () => this.change(setting));
+    }
+    this.draw();
+  }
+
+  setDefaults() {
+    Object.assign(this.control("shown"), { max: this.ranked.length, value: SHOWN_AT_FIRST });
+  }
+
+  change(setting) {
+    if (document.querySelectorAll("[data-graph]").length === 1) {
+      const url = new URL(location);
+      url.searchParams.set(setting.name, setting.value);
+      history.replaceState(null, "", url);
+    }
+    this.draw();
+  }
+
+  showSettings() {
+    this.root.querySelector('[data-value="shown"]').textContent = `${this.control("shown").value} of ${this.graph.data.total}`;
+  }
+
+  score(node) {
+    return node.score;
+  }
+
+  best() {
+    return this.ranked.toSorted((a, b) => this.score(b) - this.score(a)).slice(0, this.control("shown").valueAsNumber);
+  }
+
+  edgesAmong(nodes) {
+    const ids = new Set(nodes.map((node) => node.id));
+    return this.graph.edges.filter((edge) => ids.has(edge.source) && ids.has(edge.target));
+  }
+
+  nodeElements(nodes) {
+    const top = Math.max(...nodes.map((node) => this.score(node))) || 1;
+    return nodes.map((node) => {
+      const size = (10 + 34 * (this.score(node) / top) ** 0.75) * (node.gold ? 1.3 : 1);
+      return { data: { id: `n${node.id}`, label: node.label, gold: node.gold, size, node } };
+    });
+  }
+
+  edgeElement(edge, width = 1.5) {
+    return { data: { id: `e${edge.id}`, source: `n${edge.source}`, target: `n${edge.target}`, width, dashed: edge.data?.synonym, edge } };
+  }
+
+  elements(best) {
+    return [...this.nodeElements(best), ...this.edgesAmong(best).map((edge) => this.edgeElement(edge))];
+  }
+
+  layoutOptions() {
+    return { idealEdgeLength: 45, nodeRepulsion: 6000 };
+  }
+
+  draw() {
+    const best = this.best();
+    this.showSettings();
+    this.cy.elements().remove();
+    this.cy.add(this.elements(best));
+    arrange(this.cy, this.layoutOptions());
+    this.fit();
+    const entry = (node) => this.selector(`n${node.id}`, "", node.gold ? "★ " : "", node.label, element("small", {}, this.score(node).toFixed(4)));
+    this.root.querySelector(".nodes").replaceChildren(...best.map((node) => element("li", {}, entry(node))));
+    this.explain();
+  }
+
+  fit() {
+    this.cy.fit(undefined, PADDING);
+    if (this.cy.zoom() > 1.25) this.cy.zoom(1.25).center();
+  }
+
+  // A button that selects a node or an edge, for those who cannot click the canvas.
+  selector(id, className, ...content) {
+    const onclick = () => {
+      this.cy.$(":selected").unselect();
+      this.cy.$id(id).select();
+    };
+    return element("button", { type: "button", className, onclick }, ...content);
+  }
+
+  explain() {
+    const selected = this.cy.$(":selected").filter((item) => !item.hasClass("chain"))[0];
+    const details = this.root.querySelector(".details");
+    this.cy.elements().removeClass("faded near");
+    if (!selected) return details.replaceChildren(element("p", { className: "muted" }, this.hint));
+    const near = selected.isNode() ? selected.closedNeighborhood() : selected.union(selected.connectedNodes());
+    this.cy.elements().not(near).not(".chain").addClass("faded");
+    near.edges().addClass("near");
+    details.replaceChildren(...(selected.isNode() ? this.describeNode(selected) : this.describeEdge(selected)));
+  }
+
+  describeNode(selected) {
+    const neighbours = selected.neighborhood("node").map((node) => [this.selector(node.id(), "link", node.data("label"))]);
+    return [element("h3", {}, selected.data("label")), neighbours.length ? table(["Linked to"], neighbours) : "It has no edge here."];
+  }
+
+  describeEdge(selected) {
+    return [element("h3", {}, `${selected.source().data("label")} – ${selected.target().data("label")}`)];
+  }
+
+  save() {
+    const href = URL.createObjectURL(this.cy.png({ output: "blob", full: true, scale: 2, bg: colour("surface") }));
+    element("a", { href, download: `${this.root.dataset.name}-graph.png` }).click();
+    setTimeout(() => URL.revokeObjectURL(href), 60_000);
+  }
+}
+
+// Lays out each component alone, then sets them in rows of the canvas's shape, so that loose
+// nodes cannot shrink the main component.
+function arrange(cy, options) {
+  const groups = cy.elements().components().toSorted((a, b) => b.length - a.length);
+  for (const group of groups.filter((group) => group.length > 1)) {
+    group.layout({ name: "fcose", animate: false, fit: false, quality: "proof", nodeDimensionsIncludeLabels: true, ...options }).run();
+  }
+  const boxes = groups.map((group) => group.boundingBox());
+  const area = boxes.reduce((sum, box) => sum + (box.w + PADDING) * (box.h + PADDING), 0);
+  const width = Math.max(Math.sqrt((area * cy.width()) / cy.height()), ...boxes.map((box) => box.w));
+  let [x, y, rowHeight] = [0, 0, 0];
+  groups.forEach((group, i) => {
+    const box = boxes[i];
+    if (x + box.w > width + 1) [x, y, rowHeight] = [0, y + rowHeight + PADDING, 0];
+    group.nodes(":childless").shift({ x: x - box.x1, y: y - box.y1 });
+    [x, rowHeight] = [x + box.w + PADDING, Math.max(rowHeight, box.h)];
+  });
+}
