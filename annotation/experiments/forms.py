@@ -69,7 +69,7 @@ class MethodsForm(forms.Form):
 def _field(parameter: Parameter) -> forms.Field:
     shared = {
         "label": parameter.name,
-        "initial": parameter.default,
+        "initial": str(parameter.default) if parameter.type is bool else parameter.default,
         "help_text": parameter.description,
         "required": False,
     }

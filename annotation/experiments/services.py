@@ -32,7 +32,7 @@ def start_runs(corpus: Corpus, split: str, methods: Sequence[Method], owner: Use
     chunks = list(_key_ranges(in_split(corpus, split)))
     if not chunks:
         raise InputError("There are no documents to run on.")
-    title = f"Run {' and '.join(method.label() for method in methods)} on “{corpus.name}”"
+    title = f"Run {', '.join(method.label() for method in methods)} on “{corpus.name}”"
     with transaction.atomic():
         job = jobs.start(RunHandler, title, owner, {}, chunks)
         for method in methods:

@@ -8,6 +8,9 @@ from msgspec import Struct
 from extraction.text.analysis import Analysis, Span
 from extraction.text.candidates import Candidate
 
+# More phrases than this cannot be read in a picture.
+DRAWN = 60
+
 
 class Keyphrase(Struct, frozen=True, omit_defaults=True):
     text: str

@@ -8,18 +8,19 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import Annotated, ClassVar, Literal
 
-import numpy as np
 from msgspec import Meta
 
 from extraction.knowledge.wordnet import wordnet
-from extraction.methods.base import Edge, Graph, Method, Node, Ranking, best_first, filled, scored
+from extraction.methods.base import Method, Ranking, best_first, filled, scored
 from extraction.methods.centrality import CENTRALITIES
 from extraction.methods.chaingraph import ChainGraph
 from extraction.methods.chaining import Paragraph, Scoring, Spread
+from extraction.methods.chainpicture import describe
 from extraction.text.analysis import Analysis
 from extraction.text.candidates import Candidate, group, letters, matches
 
 _NOUN_RUN = re.compile("[na]*n")
+_INITIAL = re.compile(r".\.")
 _LONGEST_COMPOUND = 3
 
 
@@ -41,13 +42,13 @@ class LexicalChains(Method, frozen=True, kw_only=True):
     ] = "members"
     similarity: Annotated[
         float, Meta(ge=0, le=1, description="A word joins a chain above this Wu-Palmer similarity.")
-    ] = 0.9
+    ] = 0.85
     senses: Annotated[
         int, Meta(ge=1, le=10, description="How many of a word's commonest senses are tried.")
     ] = 1
     depth: Annotated[
         int, Meta(ge=1, le=8, description="The longest WordNet path between two words.")
-    ] = 4
+    ] = 5
     spread: Annotated[
         Spread,
         Meta(
@@ -74,14 +75,17 @@ class LexicalChains(Method, frozen=True, kw_only=True):
         nouns.sort(key=lambda noun: -len(noun.spans))
         words = [noun for noun in nouns if noun.key in senses][: self.max_words]
         chosen = {word.key for word in words}
-        rest = filled(noun for noun in nouns if noun.key not in chosen) if self.fill else []
-        if not words:
-            return Ranking(rest)
+        rest = [noun for noun in nouns if noun.key not in chosen] if self.fill else []
+        if not words and not rest:
+            return Ranking([])
         graph = ChainGraph([senses[word.key] for word in words], wordnet(), self.depth)
-        scores = CENTRALITIES[self.centrality](graph.adjacent)[graph.node_of].tolist()
+        scores = (
+            CENTRALITIES[self.centrality](graph.adjacent)[graph.node_of].tolist() if words else []
+        )
         order = best_first(scores)
-        describe = partial(self._describe, graph, words, order, paragraphs)
-        return Ranking(scored(words, scores, order) + rest, describe)
+        ranked = [(words[i], graph.node_of[i]) for i in order]
+        picture = partial(describe, graph, ranked, rest, paragraphs, self.centrality)
+        return Ranking(scored(words, scores, order) + filled(rest), picture)
 
     def versions(self) -> dict[str, str]:
         return {"wordnet": wordnet().version}
@@ -104,57 +108,6 @@ class LexicalChains(Method, frozen=True, kw_only=True):
                 senses.setdefault(member.key, member.synset)
         return senses
 
-    def _describe(
-        self,
-        graph: ChainGraph,
-        words: Sequence[Candidate],
-        order: Sequence[int],
-        paragraphs: Sequence[Paragraph],
-    ) -> Graph:
-        """Words first, in rank order, then the synsets between them. A synonym hangs on the first."""
-        values = {name: measure(graph.adjacent).round(9) for name, measure in CENTRALITIES.items()}
-
-        def node(number: int, word: Candidate | None = None, rank: int | None = None) -> Node:
-            synset = graph.synsets[number]
-            name = None if synset is None else wordnet().title(synset)
-            label = word.text if word else str(name).rsplit(".", 2)[0].replace("_", " ")
-            own = {measure: float(all_values[number]) for measure, all_values in values.items()}
-            return Node(label, rank, own[self.centrality], {"synset": name, "centralities": own})
-
-        nodes = [node(graph.node_of[i], words[i], rank) for rank, i in enumerate(order)]
-        place: dict[int, int] = {}
-        edges = [
-            Edge(first, rank, data={"synonym": True})
-            for rank, i in enumerate(order)
-            if (first := place.setdefault(graph.node_of[i], rank)) != rank
-        ]
-        for number in sorted(set(range(len(graph.synsets))) - set(place)):
-            place[number] = len(nodes)
-            nodes.append(node(number))
-        edges += [
-            Edge(place[a], place[b]) for a, b in np.argwhere(np.triu(graph.adjacent)).tolist()
-        ]
-
-        ranks = {words[i].key: rank for rank, i in enumerate(order)}
-        chains = [
-            {
-                "paragraph": number,
-                "score": round(chain.score, 4),
-                "cut_off": round(paragraph.cut_off, 4),
-                "words": [member.key for member in chain.members],
-                "nodes": [ranks[member.key] for member in chain.members if member.key in ranks],
-            }
-            for number, paragraph in enumerate(paragraphs, 1)
-            for chain in paragraph.chains
-            if chain.strong
-        ]
-        return Graph(
-            "chains",
-            nodes,
-            edges,
-            {"total": len(words), "centrality": self.centrality, "chains": chains},
-        )
-
 
 def _nouns(document: Analysis) -> Iterator[range]:
     """Single nouns, and the compounds that WordNet knows: "heat pump", "New York"."""
@@ -164,7 +117,7 @@ def _nouns(document: Analysis) -> Iterator[range]:
         while start < run.stop:
             ends = range(min(start + _LONGEST_COMPOUND, run.stop), start + 1, -1)
             stop = next((end for end in ends if senses(" ".join(keys[start:end]))), start + 1)
-            if kinds[stop - 1] == "n":
+            if kinds[stop - 1] == "n" and not _INITIAL.fullmatch(document.tokens.words[stop - 1]):
                 yield range(start, stop)
             start = stop
 

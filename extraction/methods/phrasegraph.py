@@ -8,10 +8,7 @@ import numpy as np
 from extraction.knowledge.base import Knowledge
 from extraction.knowledge.phrases import matching, phrase_relatedness
 from extraction.knowledge.terms import resolve
-from extraction.methods.base import Edge, Graph, Keyphrase, Node
-
-# More than this many phrases cannot be read in a picture.
-DRAWN = 60
+from extraction.methods.base import DRAWN, Edge, Graph, Keyphrase, Node
 
 
 class PhraseGraph:

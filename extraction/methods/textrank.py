@@ -10,6 +10,7 @@ import numpy as np
 from msgspec import Meta
 
 from extraction.methods.base import (
+    DRAWN,
     Edge,
     Graph,
     Keyphrase,
@@ -26,7 +27,6 @@ from extraction.text.analysis import Analysis
 from extraction.text.candidates import Candidate, group, letters, matches
 
 _RUN = re.compile("[na]+")
-DRAWN = 60
 
 
 class TextRank(Method, frozen=True, kw_only=True):

@@ -1,5 +1,7 @@
 export const colour = (name) => getComputedStyle(document.documentElement).getPropertyValue(`--${name}`).trim();
 
+const scaled = (size) => (node) => size * (node.data("scale") ?? 1);
+
 export function stylesheet() {
   const rules = {
     node: {
@@ -9,7 +11,7 @@ export function stylesheet() {
       "background-color": colour("accent"),
       color: colour("ink"),
       "font-family": "system-ui, sans-serif",
-      "font-size": 14,
+      "font-size": scaled(14),
       "text-valign": "bottom",
       "text-margin-y": 3,
       "text-wrap": "wrap",
@@ -18,16 +20,18 @@ export function stylesheet() {
       "text-outline-width": 2.5,
     },
     "node[?gold]": { shape: "star", "background-color": colour("gold") },
-    "node.between": { "background-color": colour("edge"), color: colour("muted"), "font-size": 11 },
+    "node[?filled]": { "background-opacity": 0, "border-width": 1.5, "border-color": (node) => colour(node.data("gold") ? "gold" : "accent") },
+    "node.between": { "background-color": colour("edge"), color: colour("muted"), "font-size": scaled(11) },
     "node.chain": {
       shape: "round-rectangle",
       "background-color": colour("tint"),
       "border-color": colour("line"),
       color: colour("muted"),
-      "font-size": 11,
+      "font-size": scaled(11),
       "text-valign": "top",
       "text-margin-y": -2,
     },
+    "node.chain[?weak]": { "background-opacity": 0, "border-style": "dashed", "border-color": colour("edge") },
     edge: { width: "data(width)", "line-color": colour("edge"), opacity: 0.55, "curve-style": "straight" },
     "edge[?dashed]": { "line-style": "dashed" },
     "edge:selected, edge.near": { "line-color": colour("accent"), opacity: 1 },

@@ -2,11 +2,12 @@
 import { element, table } from "./html.js";
 import { colour, stylesheet } from "./style.js";
 
-const SHOWN_AT_FIRST = 25;
 const PADDING = 24;
+const NARROW = 500;
 
 export class GraphView {
   hint = "Select a word to see its neighbours.";
+  shownAtFirst = 25;
 
   constructor(root) {
     this.root = root;
@@ -41,7 +42,8 @@ export class GraphView {
   }
 
   setDefaults() {
-    Object.assign(this.control("shown"), { max: this.ranked.length, value: SHOWN_AT_FIRST });
+    const value = this.cy.width() < NARROW ? 12 : this.shownAtFirst;
+    Object.assign(this.control("shown"), { max: this.ranked.length, value });
   }
 
   change(setting) {
@@ -73,8 +75,8 @@ export class GraphView {
   nodeElements(nodes) {
     const top = Math.max(...nodes.map((node) => this.score(node))) || 1;
     return nodes.map((node) => {
-      const size = (10 + 34 * (this.score(node) / top) ** 0.75) * (node.gold ? 1.3 : 1);
-      return { data: { id: `n${node.id}`, label: node.label, gold: node.gold, size, node } };
+      const size = (12 + 32 * (this.score(node) / top) ** 0.75) * (node.gold ? 1.3 : 1);
+      return { data: { id: `n${node.id}`, label: node.label, gold: node.gold, filled: node.data?.filled, size, node } };
     });
   }
 
@@ -97,12 +99,15 @@ export class GraphView {
     this.cy.add(this.elements(best));
     arrange(this.cy, this.layoutOptions());
     this.fit();
-    const entry = (node) => this.selector(`n${node.id}`, "", node.gold ? "★ " : "", node.label, element("small", {}, this.score(node).toFixed(4)));
+    const entry = (node) => this.selector(`n${node.id}`, "", node.gold ? "★ " : "", node.label, element("small", {}, node.data?.filled ? "filled" : this.score(node).toFixed(4)));
     this.root.querySelector(".nodes").replaceChildren(...best.map((node) => element("li", {}, entry(node))));
     this.explain();
   }
 
   fit() {
+    this.cy.fit(undefined, PADDING);
+    // Labels grow as the picture shrinks, as far as they can without running together.
+    this.cy.nodes().data("scale", Math.min(Math.max(0.9 / this.cy.zoom(), 1), 1.5));
     this.cy.fit(undefined, PADDING);
     if (this.cy.zoom() > 1.25) this.cy.zoom(1.25).center();
   }
@@ -143,21 +148,38 @@ export class GraphView {
   }
 }
 
-// Lays out each component alone, then sets them in rows of the canvas's shape, so that loose
-// nodes cannot shrink the main component.
+// Lays out each component alone, then sets them in columns that fill the canvas's shape, so that
+// loose nodes cannot shrink the main component.
 function arrange(cy, options) {
-  const groups = cy.elements().components().toSorted((a, b) => b.length - a.length);
+  const groups = components(cy).toSorted((a, b) => b.length - a.length);
   for (const group of groups.filter((group) => group.length > 1)) {
     group.layout({ name: "fcose", animate: false, fit: false, quality: "proof", nodeDimensionsIncludeLabels: true, ...options }).run();
   }
   const boxes = groups.map((group) => group.boundingBox());
   const area = boxes.reduce((sum, box) => sum + (box.w + PADDING) * (box.h + PADDING), 0);
-  const width = Math.max(Math.sqrt((area * cy.width()) / cy.height()), ...boxes.map((box) => box.w));
-  let [x, y, rowHeight] = [0, 0, 0];
+  const height = Math.max(1.1 * Math.sqrt((area * cy.height()) / cy.width()), ...boxes.map((box) => box.h));
+  let [x, y, columnWidth] = [0, 0, 0];
   groups.forEach((group, i) => {
     const box = boxes[i];
-    if (x + box.w > width + 1) [x, y, rowHeight] = [0, y + rowHeight + PADDING, 0];
-    group.nodes(":childless").shift({ x: x - box.x1, y: y - box.y1 });
-    [x, rowHeight] = [x + box.w + PADDING, Math.max(rowHeight, box.h)];
+    if (y + box.h > height + 1) [x, y, columnWidth] = [x + columnWidth + PADDING, 0, 0];
+    columnWidth = Math.max(columnWidth, box.w, 90);
+    group.nodes(":childless").shift({ x: x - box.x1 + Math.max(90 - box.w, 0) / 2, y: y - box.y1 });
+    y += box.h + PADDING;
   });
+}
+
+// What hangs together by edges or by a shared box.
+function components(cy) {
+  const groups = [];
+  let left = cy.nodes();
+  while (left.nonempty()) {
+    let group = left.first();
+    for (let size = 0; size < group.length; ) {
+      size = group.length;
+      group = group.union(group.closedNeighborhood()).union(group.parent()).union(group.children());
+    }
+    groups.push(group);
+    left = left.not(group);
+  }
+  return groups;
 }
