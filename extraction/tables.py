@@ -84,12 +84,13 @@ class Rows:
 
     def __init__(self, ends: Array, values: Array) -> None:
         self._ends, self._values = ends, values
+        self._bounds = ends.data  # gives plain integers, which slice faster than numpy's
 
     def __len__(self) -> int:
         return len(self._ends)
 
     def __getitem__(self, row: int) -> Array:
-        return self._values[self._ends[row - 1] if row else 0 : self._ends[row]]
+        return self._values[self._bounds[row - 1] if row else 0 : self._bounds[row]]
 
     def text(self, row: int) -> str:
         return self[row].tobytes().decode()

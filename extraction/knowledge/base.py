@@ -10,6 +10,8 @@ from extraction.tables import Array, Tables
 
 T = TypeVar("T")
 
+MAX_SENSES = 10
+
 
 class Sense(NamedTuple):
     concept: int
@@ -32,7 +34,8 @@ class Knowledge(ABC):
         row = self._labels.find(key)
         if row is None:
             return ()
-        return tuple(map(Sense, self._senses[row].tolist(), self._commonness[row].tolist()))
+        concepts, shares = self._senses[row][:MAX_SENSES], self._commonness[row][:MAX_SENSES]
+        return tuple(map(Sense, concepts.tolist(), shares.tolist()))
 
     def title(self, concept: int) -> str:
         return self._names.text(concept)

@@ -21,7 +21,7 @@ def matching(weights: Array) -> tuple[Array, Array]:
 def phrase_relatedness(phrases: Sequence[Sequence[int]], related: Array) -> Array:
     """Equation 14 for every pair: 2 M / (|A| + |B|), where M is the weight of the matching.
 
-    A phrase is a list of row numbers in `related`, the symmetric relatedness of terms.
+    A phrase is a list of up to 64 row numbers in `related`, the symmetric relatedness of terms.
     """
     sizes = np.fromiter(map(len, phrases), np.intp, len(phrases))
     # Phrases are padded with one more term, which is related to nothing.
@@ -54,7 +54,7 @@ def _best_columns(slots: Array, sizes: Array, related: Array) -> tuple[Array, Ar
     for slot in range(1, slots.shape[1]):
         longer = np.flatnonzero(sizes > slot)
         rival, held = related[slots[longer, slot]], best[longer]
-        wanted[longer] = np.where(rival > held, np.uint64(1 << slot % 64), wanted[longer])
+        wanted[longer] = np.where(rival > held, np.uint64(1 << slot), wanted[longer])
         best[longer] = np.maximum(rival, held)
 
     best, wanted = best.T, wanted.T

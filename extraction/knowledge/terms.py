@@ -13,6 +13,8 @@ from extraction.text.stopwords import FUNCTION_WORDS
 
 # Rarer senses than this are not considered.
 MIN_COMMONNESS = 0.1
+# Only a string of hyphenated words has more; the cost of a matching is the cube of this.
+MAX_TERMS = 12
 
 
 @lru_cache(maxsize=1 << 16)
@@ -30,11 +32,15 @@ def split_terms(phrase: str, knowledge: Knowledge) -> tuple[str, ...]:
     while start < len(words):
         stop = start + 1
         if not stops[start]:
-            ends = (end for end in range(len(words), stop, -1) if not stops[end - 1])
+            ends = (
+                end
+                for end in range(min(len(words), start + MAX_TERMS), stop, -1)
+                if not stops[end - 1]
+            )
             stop = next((end for end in ends if knowledge.senses(" ".join(words[start:end]))), stop)
             terms.append(" ".join(words[start:stop]))
         start = stop
-    return tuple(terms) or (" ".join(words),)
+    return tuple(terms[-MAX_TERMS:]) or (" ".join(words),)
 
 
 class Resolved(NamedTuple):

@@ -81,20 +81,24 @@ class PhraseGraphMethod(Method, frozen=True, kw_only=True):
             return Ranking([])
         terms = [split_terms(candidate.text, knowledge) for candidate in candidates]
         preference = self.preference(candidates, terms)
-        if len(candidates) > self.max_phrases:
-            # Where preferences tie, as all do in PG, repetition decides before position.
-            counts = np.array([len(candidate.spans) for candidate in candidates])
-            kept = np.sort(np.lexsort((-counts, -preference))[: self.max_phrases])
-            candidates, terms, preference = (
-                [candidates[i] for i in kept],
-                [terms[i] for i in kept],
-                preference[kept],
-            )
+        if sum(map(len, terms)) > self.max_phrases:
+            kept = self._most_preferred(candidates, terms, preference)
+            candidates, terms = [candidates[i] for i in kept], [terms[i] for i in kept]
+            preference = preference[kept]
         graph = PhraseGraph(terms, knowledge, self.senses, self.context_weight)
         scores = self.walk(graph.weights, preference / preference.sum()).tolist()
         order = best_first(scores)
         keyphrases = scored(candidates, scores, order)
         return Ranking(keyphrases, partial(graph.describe, order, keyphrases))
+
+    def _most_preferred(
+        self, candidates: Sequence[Candidate], terms: Terms, preference: Array
+    ) -> Array:
+        """Terms are related pair by pair as phrases are, so their number is bounded too."""
+        # Where preferences tie, as all do in PG, repetition decides before position.
+        counts = np.array([len(candidate.spans) for candidate in candidates])
+        best = np.lexsort((-counts, -preference))[: self.max_phrases]
+        return np.sort(best[np.cumsum([len(terms[i]) for i in best]) <= 4 * self.max_phrases])
 
     def pinned(self) -> Self:
         if self.knowledge != "auto":

@@ -32,7 +32,8 @@ class TunedPhraseRank(PhraseGraphMethod, frozen=True, kw_only=True):
             words = candidate.key.split()
             rarity = 0.01 + sum(map(idf, words))
             earliness = (10 + min(candidate.first, LEAD)) ** -0.6
-            weights.append((rarity * len(candidate.spans)) ** 0.5 * min(len(words), 3) * earliness)
+            repetition = len(candidate.spans) ** 0.75
+            weights.append(rarity**0.5 * min(len(words), 3) * repetition * earliness)
         return np.array(weights)
 
     def walk(self, weights: Array, preference: Array) -> Array:

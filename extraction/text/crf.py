@@ -67,8 +67,8 @@ class Crf:
             symbols[places] = np.fromiter(map(numbers.__getitem__, column), np.intp, len(places))
             table = self._sum_weights([[0], *map(rows_of, numbers)])
             for slot, offset in enumerate(OFFSETS):
-                if table[:, slot].any():
-                    scores += table[:, slot].take(symbols[places + offset], axis=0)
+                if (weights := np.ascontiguousarray(table[:, slot])).any():
+                    scores += weights.take(symbols[places + offset], axis=0)
         return scores
 
     def _sum_weights(self, rows: list[list[int]]) -> Array:

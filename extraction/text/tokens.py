@@ -1,5 +1,6 @@
 """Tokens, cut as in the Penn Treebank, with their offsets in code points."""
 
+from itertools import accumulate, chain
 from typing import NamedTuple
 
 import regex
@@ -13,10 +14,10 @@ _OPENERS = "The|This|These|That|There|It|Its|In|We|He|She|They|An?|As|For|But|An
 _CLITIC = r"(?i:['’](?:s|re|ve|ll|d|m)|n['’]t)(?![\p{L}\p{N}])"
 _PART = r"[\p{L}\p{N}][\p{L}\p{N}\p{M}\u00ad]*"
 _TOKEN = regex.compile(
-    rf"""
+    rf"""\G (\s*+) (
       [a-z]++(?=[ ,;])                          # most tokens, before the costlier rules
     | (?:https?://|www\.)[^\s<>"]*[\w/]
-    | (?:\p{{L}}\.){{2,}}(?!\p{{L}})            # U.S., e.g.
+    | (?:\p{{L}}\.){{2,8}}(?!\p{{L}})          # U.S., e.g.
     | (?:{_ABBREVIATIONS})\.(?!\p{{L}})
     | \p{{Lu}}\.(?=[ ](?!(?:{_OPENERS})\b)\p{{Lu}})
     | {_CLITIC}
@@ -26,10 +27,10 @@ _TOKEN = regex.compile(
            | (?!{_CLITIC})['’]                  # O'Neill
            | \.(?=[\p{{Ll}}\p{{N}}])            # 3.5, Amazon.com
            | (?<=\d)[,:](?=\d)
-         ){_PART})*
+         ){_PART}){{0,50}}
       (?:(?<=\p{{L}})(?:\+\+|\#)(?!\w))?        # C++, C#
-    | \.{{2,}} | -{{2,}} | `` | '' | \X(?<=\S)
-    """,
+    | \.{{2,}} | -{{2,}} | `` | '' | \X
+    )""",
     regex.VERBOSE,
 )
 
@@ -41,9 +42,7 @@ class Tokens(NamedTuple):
 
 
 def tokenize(text: str) -> Tokens:
-    spans = [match.span() for match in _TOKEN.finditer(text)]
-    return Tokens(
-        [text[start:end] for start, end in spans],
-        [start for start, _ in spans],
-        [end for _, end in spans],
-    )
+    # Offsets are sums of lengths, which costs far less than a match object for each token.
+    pieces = list(chain.from_iterable(_TOKEN.findall(text)))
+    offsets = list(accumulate(map(len, pieces)))
+    return Tokens(pieces[1::2], offsets[::2], offsets[1::2])
