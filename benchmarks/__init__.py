@@ -1,0 +1,1 @@
+"""Measures the figures in docs/benchmarks.md. See `python -m benchmarks --help`."""

@@ -1,0 +1,42 @@
+import os
+import platform
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import click
+
+import kpweb  # noqa: F401  # sets up this process as the command does
+from benchmarks import accuracy, index, interfaces, speed
+from benchmarks.bench import Bench
+
+# In order: the others run over the index that the first one builds.
+PARTS = {
+    "index": index.measure,
+    "accuracy": accuracy.measure,
+    "speed": speed.measure,
+    "interfaces": interfaces.measure,
+}
+
+
+@click.command()
+@click.argument(
+    "data", type=click.Path(exists=True, file_okay=False, resolve_path=True, path_type=Path)
+)
+@click.argument("parts", nargs=-1, type=click.Choice(list(PARTS)))
+def benchmark(data: Path, parts: tuple[str, ...]) -> None:
+    """Print the tables as Markdown. docs/benchmarks.md lists what the folder DATA must hold."""
+    click.echo(
+        f"{os.cpu_count()} cores, {platform.machine()}, Python {platform.python_version()}\n"
+    )
+    with TemporaryDirectory() as folder:
+        os.environ["KPWEB_HOME"] = folder
+        bench = Bench(data, Path(folder))
+        if parts and "index" not in parts:
+            bench.kpweb("wikipedia", "build", *bench.dumps)
+        for name, measure in PARTS.items():
+            if name in parts or not parts:
+                measure(bench)
+
+
+if __name__ == "__main__":
+    benchmark()

@@ -1,0 +1,62 @@
+"""Runs whole processes and measures them."""
+
+import os
+import subprocess
+import sys
+import time
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+import psutil
+
+CORPORA = {"Inspec": "Hulth2003.tar.gz", "KPCrowd": "500N-KPCrowd.zip"}
+
+
+class Cost(NamedTuple):
+    seconds: float
+    cpu_seconds: float
+    megabytes: float  # the peak, summed over the process and its children
+
+
+@dataclass
+class Bench:
+    data: Path
+    folder: Path
+
+    @property
+    def dumps(self) -> list[Path]:
+        return sorted(self.data.glob("wikipedia/sample-pages-articles*.bz2"))
+
+    def kpweb(self, *arguments: object, out: Path | None = None) -> Cost:
+        return self.run(sys.executable, "-m", "kpweb", *arguments, out=out)
+
+    def run(self, *command: object, out: Path | None = None) -> Cost:
+        # Every tool gets one thread of linear algebra, and cached bytecode as after an install.
+        env = os.environ | {"OPENBLAS_NUM_THREADS": "1", "PYTHONDONTWRITEBYTECODE": ""}
+        log, before, started, peak = self.folder / "log", os.times(), time.perf_counter(), 0
+        with (out or Path(os.devnull)).open("wb") as stdout, log.open("wb") as stderr:
+            process = psutil.Popen(list(map(str, command)), stdout=stdout, stderr=stderr, env=env)
+            while process.poll() is None:
+                with suppress(psutil.NoSuchProcess):
+                    family = [process, *process.children(recursive=True)]
+                    peak = max(peak, sum(member.memory_info().rss for member in family))
+                time.sleep(0.02)
+        seconds, after = time.perf_counter() - started, os.times()
+        if process.returncode:
+            raise subprocess.SubprocessError(log.read_text())
+        cpu = (
+            after.children_user
+            + after.children_system
+            - before.children_user
+            - before.children_system
+        )
+        return Cost(seconds, cpu, peak / 2**20)
+
+
+def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    for row in (header, ["---"] * len(header), *rows):
+        print("|", " | ".join(map(str, row)), "|")
+    print(flush=True)
