@@ -11,3 +11,5 @@ atexit.register(shutil.rmtree, os.environ["KPWEB_HOME"], ignore_errors=True)
 from kpweb.settings import *  # noqa: E402, F403
 
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+# A file, not memory, so that threads meet the same locks as in production.
+DATABASES["default"]["TEST"] = {"NAME": HOME / "test.sqlite3"}  # noqa: F405

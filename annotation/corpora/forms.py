@@ -19,7 +19,7 @@ class ManyFilesField(forms.FileField):
 
 
 class AddForm(forms.Form):
-    files = ManyFilesField(
+    files = ManyFilesField(  # type: ignore[assignment]
         allow_empty_file=True,
         help_text=f"{FORMATS}; as they are, or in a zip or tar archive. Up to 1 GB.",
     )

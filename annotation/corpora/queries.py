@@ -31,7 +31,7 @@ def in_split(corpus: Corpus, split: str) -> QuerySet[Document]:
     return corpus.documents.filter(split=split) if split else corpus.documents.all()
 
 
-def listed(documents: QuerySet[Document]) -> QuerySet[Document, dict[str, Any]]:
+def listed(documents: QuerySet[Document]) -> QuerySet[Document, Any]:
     """What a list shows of each document. One with no title goes by its first words."""
     heading = Coalesce(NullIf("title", Value("")), Left("text", 120), output_field=TextField())
     return documents.values("pk", "name", "split", heading=heading)

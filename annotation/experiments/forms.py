@@ -67,7 +67,7 @@ class MethodsForm(forms.Form):
 
 
 def _field(parameter: Parameter) -> forms.Field:
-    shared = {
+    shared: dict[str, Any] = {
         "label": parameter.name,
         "initial": str(parameter.default) if parameter.type is bool else parameter.default,
         "help_text": parameter.description,

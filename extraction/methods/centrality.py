@@ -63,7 +63,8 @@ def hits(adjacent: Array) -> Array:
     # Equal components share the leading value; projecting equal scores on them favours none.
     leading = vectors[:, values > values[-1] - 1e-9]
     scores: Array = np.abs(leading @ leading.sum(axis=0))
-    return scores / scores.sum()
+    scores /= scores.sum()
+    return scores
 
 
 def _shortest_paths(adjacent: Array) -> tuple[Array, Array]:

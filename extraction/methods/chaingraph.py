@@ -54,7 +54,7 @@ def _paths(
     synsets: Sequence[int], neighbours: dict[int, list[int]], depth: int
 ) -> list[tuple[int, int]]:
     """Depth-first search from each word; every path that meets another word joins the graph."""
-    words, edges = set(synsets), set()
+    words, edges = set(synsets), set[tuple[int, int]]()
 
     def search(path: list[int]) -> None:
         for synset in neighbours[path[-1]]:

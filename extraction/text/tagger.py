@@ -30,6 +30,7 @@ TAG_SET = {
     "PUNCT": ". , : ( ) `` '' SYM - ... \" '",
 }
 NOUNS = frozenset({"NOUN", "NAME"})
+_AFTER_A_VERB = frozenset({"ADV", "DET", "PRON", "NAME"})
 
 # Typographic marks and Treebank spellings, as the one form that the models see.
 _PLAIN = {"“": '"', "”": '"', "``": '"', "''": '"', "‘": "'", "`": "'", "’": "'", "…": "..."}
@@ -53,23 +54,16 @@ def _model() -> Crf:
 
 def _restore_verb(words: Sequence[str], tags: list[str]) -> list[str]:
     """A full sentence needs a verb, which a chain of neighbours cannot know. If it has none, take the
-    noun that can be one, agrees with a plural before it and is followed as verbs are: "Wines age well."
+    noun that can be one, agrees with the noun before it and is followed as verbs are: "Wines age well."
     """
     if words[-1] == "." and "VERB" not in tags:
         for place in range(1, len(words) - 1):
-            subject, word = words[place - 1].lower(), words[place]
-            fits = tags[place - 1] == tags[place] == "NOUN" and tags[place + 1] in {
-                "ADV",
-                "DET",
-                "PRON",
-            }
-            if (
-                fits
-                and singular(subject) != subject
-                and singular(word) == word
-                and "v" in word_classes(word)
-            ):
-                return [*tags[:place], "VERB", *tags[place + 1 :]]
+            before, own, after = tags[place - 1 : place + 2]
+            if before in NOUNS and own == "NOUN" and after in _AFTER_A_VERB:
+                subject, word = words[place - 1].lower(), words[place]
+                agrees = (singular(subject) == subject) != (singular(word) == word)
+                if agrees and "v" in word_classes(word):
+                    return [*tags[:place], "VERB", *tags[place + 1 :]]
     return tags
 
 

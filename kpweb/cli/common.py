@@ -41,4 +41,5 @@ def counted(items: Iterable[T], unit: str) -> Iterable[T]:
         return items
     from tqdm import tqdm
 
-    return tqdm(items, unit=f" {unit}", delay=1, leave=False)
+    shown: Iterable[T] = tqdm(items, unit=f" {unit}", delay=1, leave=False)
+    return shown

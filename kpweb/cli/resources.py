@@ -1,5 +1,6 @@
 """Commands that install what methods draw on."""
 
+import sys
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -27,7 +28,7 @@ def build(dumps: Sequence[str], jobs: int | None) -> None:
 
     layout = "{desc} {percentage:3.0f}% |{bar}| {elapsed}, {remaining} to go"
     # In a log, a line now and then is enough.
-    pause = 0.2 if click.get_text_stream("stderr").isatty() else 5
+    pause = 0.2 if sys.stderr.isatty() else 5
     with tqdm(total=1, bar_format=layout, delay=pause, mininterval=pause, leave=False) as bar:
 
         def show(stage: str, share: float) -> None:

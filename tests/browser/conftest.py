@@ -1,0 +1,43 @@
+import os
+import shutil
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+expect.set_options(timeout=20_000)
+QUIET = [
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+    "--disable-quic",
+]
+
+
+@pytest.fixture(scope="module")
+def browser():
+    path = os.environ.get("KPWEB_CHROMIUM") or shutil.which("chromium")
+    assert path, "Install Chromium, or set KPWEB_CHROMIUM to its path."
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path, args=QUIET)
+
+
+@pytest.fixture
+def new_page(browser):
+    """Opens a browser of someone's own. A script error, or a load that the policy blocks, fails the test."""
+    faults = []
+
+    def open_page(**options):
+        page = browser.new_context(
+            **{"viewport": {"width": 1400, "height": 900}} | options
+        ).new_page()
+        page.on("pageerror", lambda error: faults.append(error.stack))
+        page.on(
+            "console",
+            lambda line: "Content Security Policy" in line.text and faults.append(line.text),
+        )
+        return page
+
+    yield open_page
+    for context in browser.contexts:
+        context.close()
+    assert faults == []

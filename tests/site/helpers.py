@@ -1,0 +1,19 @@
+from django.core.files.uploadedfile import SimpleUploadedFile
+from huey.contrib.djhuey import HUEY
+
+from tests.archives import as_bytes
+
+
+def work(chunks=None):
+    """Do what is in the real queue, as a worker would."""
+    while chunks != 0 and (task := HUEY.dequeue()):
+        HUEY.execute(task)
+        chunks = chunks and chunks - 1
+
+
+def upload(client, files, url="/corpora/upload/", **fields):
+    """The page that the user sees once the import has ended."""
+    sent = [SimpleUploadedFile(name, as_bytes(content)) for name, content in files.items()]
+    response = client.post(url, {"files": sent, **fields})
+    work()
+    return client.get(response.url) if response.status_code == 302 else response
