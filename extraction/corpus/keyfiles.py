@@ -33,4 +33,6 @@ def read_keys(file: File) -> list[str]:
 
 def _read(file: File, gold: File | None) -> Document:
     keyphrases = read_keys(gold) if gold else None
-    return Document(id=file.path.stem, text=file.text(), split=file.split, keyphrases=keyphrases)
+    return Document(
+        id=file.path.stem, text=file.text().rstrip(), split=file.split, keyphrases=keyphrases
+    )

@@ -55,7 +55,7 @@ def read_documents(
             elif not wanted or admitted.split == wanted:
                 yield admitted
     if not splits:
-        cause = report.skipped[0] if report.skipped else "the input holds no files"
+        cause = report.skipped[0] if report.skipped else "The input is empty"
         raise InputError(f"No documents found. {cause}. Readable formats: {FORMATS}.")
     if wanted and wanted not in splits:
         known = ", ".join(sorted(filter(None, splits))) or "none"

@@ -66,7 +66,7 @@ def test_docsutf8_with_keys(read):
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 def test_a_text_file_is_one_document_in_any_usual_encoding(read, encoding):
     text = "The café’s “crème brûlée” costs €5.\n\nIt is served cold.\n\nNobody complains."
-    assert read({"Menu.TXT": text.replace("\n", "\r\n").encode(encoding)}) == [
+    assert read({"Menu.TXT": f"{text}\n\n".replace("\n", "\r\n").encode(encoding)}) == [
         Document("Menu", text)
     ]
 
