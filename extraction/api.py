@@ -6,7 +6,7 @@ from os import PathLike
 from pathlib import Path
 
 from extraction.corpus.document import Document, check_text
-from extraction.corpus.reading import Report, read_documents
+from extraction.corpus.reading import Report, read_with_answers
 from extraction.errors import InputError, ParameterError
 from extraction.evaluation.metrics import Evaluation, score_run
 from extraction.evaluation.protocols import DEFAULT_PROTOCOL, get_protocol
@@ -44,7 +44,7 @@ def extract_many(
 def read_corpus(*paths: str | PathLike[str], split: str | None = None) -> list[Document]:
     """The documents in files, folders or archives. What was left out is logged as a warning."""
     report = Report()
-    documents = list(read_documents(map(Path, paths), report, split))
+    documents = read_with_answers(map(Path, paths), report, split)
     for line in report.lines():
         logger.warning(line)
     return documents

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import msgspec
 
 from annotation.corpora.highlights import Mark
-from extraction.evaluation.protocols import Protocol
+from extraction.evaluation.protocols import Protocol, Variants
 from extraction.evaluation.verdicts import judge
 from extraction.methods.base import Graph, Keyphrase
 
@@ -18,7 +18,7 @@ class Entry(NamedTuple):
 
 
 def entries(
-    keyphrases: Sequence[Keyphrase], gold: Sequence[str], protocol: Protocol, top: int, prefix: str
+    keyphrases: Sequence[Keyphrase], gold: Variants, protocol: Protocol, top: int, prefix: str
 ) -> list[Entry]:
     if not gold:
         return [
@@ -32,9 +32,7 @@ def entries(
     ]
 
 
-def graph_data(
-    graph: Graph | None, gold: Sequence[str], protocol: Protocol
-) -> dict[str, Any] | None:
+def graph_data(graph: Graph | None, gold: Variants, protocol: Protocol) -> dict[str, Any] | None:
     if graph is None:
         return None
     data: dict[str, Any] = msgspec.to_builtins(graph)

@@ -1,10 +1,13 @@
 """The document, as every reader makes it and corpus JSONL holds it."""
 
+from collections.abc import Iterable
+from itertools import chain
 from typing import Any
 
 from msgspec import Struct
 
 from extraction.errors import InputError
+from extraction.text.keys import phrase_key
 
 # About 800,000 words: longer than any one book that people bring.
 MAX_CHARACTERS = 5_000_000
@@ -15,6 +18,20 @@ _SPLIT_NAMES = {"training": "train", "testing": "test"}
 _SPLIT_NAMES |= dict.fromkeys(("valid", "val", "dev", "development"), "validation")
 
 
+class Label(Struct, frozen=True, omit_defaults=True):
+    text: str
+    spans: list[tuple[int, int]] = []  # where it was marked; none if it was typed
+    suggested: bool = False  # accepted from a method's suggestions
+
+
+class Annotation(Struct, frozen=True, omit_defaults=True):
+    """One person's answer for one document, the most important phrase first."""
+
+    annotator: str
+    keyphrases: list[Label]
+    excluded: bool = False
+
+
 class Document(Struct, frozen=True, omit_defaults=True):
     id: str
     text: str
@@ -23,7 +40,18 @@ class Document(Struct, frozen=True, omit_defaults=True):
     # None means that nobody labelled it; an empty list, that it has no keyphrases.
     keyphrases: list[str] | None = None
     votes: dict[str, int] = {}
+    # Other phrases that count as a gold phrase, by that phrase.
+    variants: dict[str, list[str]] = {}
+    annotations: list[Annotation] = []
     meta: dict[str, Any] = {}
+
+    def answers(self) -> dict[str, list[str]]:
+        """The phrases of each annotator who is not excluded."""
+        return {
+            own.annotator: [label.text for label in own.keyphrases]
+            for own in self.annotations
+            if not own.excluded
+        }
 
 
 def split_name(name: str) -> str:
@@ -34,6 +62,14 @@ def split_name(name: str) -> str:
 
 def titled(title: str, body: str) -> str:
     return "\n\n".join(part for part in (title, body) if part)
+
+
+def merge_votes(counts: Iterable[tuple[str, int]]) -> dict[str, int]:
+    """Spellings of one phrase merge by maximum, since the same people may have marked each."""
+    best: dict[str, tuple[str, int]] = {}
+    for phrase, count in sorted(counts, key=lambda row: -row[1]):
+        best.setdefault(phrase_key(phrase), (phrase, count))
+    return dict(row for key, row in best.items() if key)
 
 
 def check_text(text: str) -> None:
@@ -47,6 +83,20 @@ def check(document: Document) -> None:
     check_text(document.text)
     if len(document.id) > MAX_ID_LENGTH:
         raise InputError(f"the id is longer than {MAX_ID_LENGTH} characters")
-    labels = (document.id, document.title, *(document.keyphrases or ()), *document.votes)
-    if any("\0" in label for label in labels):
+    strings = [document.id, document.title, *(document.keyphrases or ()), *document.votes]
+    strings += chain(document.variants, *document.variants.values())
+    for annotation in document.annotations:
+        strings += [annotation.annotator, *(label.text for label in annotation.keyphrases)]
+        for label in annotation.keyphrases:
+            check_spans(label, document.text)
+    if any("\0" in string for string in strings):
         raise InputError("the id, title or a keyphrase holds a NUL byte")
+
+
+def check_spans(label: Label, text: str) -> None:
+    for start, end in label.spans:
+        if not 0 <= start < end <= len(text):
+            raise InputError(
+                f"the span [{start}, {end}) of “{label.text}” is outside the text, "
+                f"which has {len(text):,} characters"
+            )

@@ -61,6 +61,8 @@ def _read(file: File, line: str) -> Document:
     fields["split"] = split_name(str(fields.get("split", ""))) or file.split
     if isinstance(fields.get("keyphrases"), str):
         fields["keyphrases"] = phrase_list(fields["keyphrases"], ";")
+    if isinstance(fields.get("annotations"), list):
+        fields["annotations"] = _annotations(fields["annotations"])
     if not fields.get("text") and "title" in fields:
         if body := next((key for key in others if key.lower() in {"abstract", "body"}), None):
             raise InputError(f'it has "{body}" but no "text"')
@@ -73,6 +75,27 @@ def _read(file: File, line: str) -> Document:
         raise InputError(str(error)) from error
     # Keys that are not ours are kept as metadata.
     return msgspec.structs.replace(document, meta=others | document.meta)
+
+
+def _annotations(listed: list[Any]) -> list[dict[str, Any]]:
+    """A phrase may be a bare string, and a person's several entries are one answer."""
+    answers: dict[str, dict[str, Any]] = {}
+    for entry in listed:
+        fields = _lowered(entry)
+        name, phrases = identifier(fields.get("annotator", "")), fields.get("keyphrases")
+        phrases = phrase_list(phrases, ";") if isinstance(phrases, str) else phrases
+        if not name or not isinstance(phrases, list):
+            raise InputError('each of its annotations needs "annotator" and "keyphrases"')
+        answer = answers.setdefault(name, fields | {"annotator": name, "keyphrases": []})
+        answer["keyphrases"] += [
+            {"text": p} if isinstance(p, str) else _lowered(p) for p in phrases
+        ]
+    return list(answers.values())
+
+
+def _lowered(entry: object) -> dict[str, Any]:
+    items = entry.items() if isinstance(entry, dict) else ()
+    return {key.strip().lower(): value for key, value in items if value is not None}
 
 
 def _fail(error: InputError) -> Document:

@@ -15,14 +15,14 @@ def labelled_records(shelf: Shelf) -> Iterator[Record]:
         beside = file.path.with_suffix(".key")
         in_layout = file.path.parent.name.lower() == "docsutf8"
         gold = shelf.take(file.path.parent.parent / "keys" / beside.name) if in_layout else None
-        if (gold := gold or shelf.take(beside)) or in_layout:
+        if gold := gold or shelf.take(beside):
             shelf.take(file.path)
-            yield Record(str(file.path), partial(_read, file, gold))
+            yield Record(str(file.path), partial(read_text, file, gold))
 
 
 def plain_records(shelf: Shelf) -> Iterator[Record]:
     for file in shelf.take_all(".txt", ".text"):
-        yield Record(str(file.path), partial(_read, file, None))
+        yield Record(str(file.path), partial(read_text, file))
 
 
 def read_keys(file: File) -> list[str]:
@@ -31,8 +31,6 @@ def read_keys(file: File) -> list[str]:
     return phrase_list(text, "\n" if "\n" in text else ";")
 
 
-def _read(file: File, gold: File | None) -> Document:
+def read_text(file: File, gold: File | None = None) -> Document:
     keyphrases = read_keys(gold) if gold else None
-    return Document(
-        id=file.path.stem, text=file.text().rstrip(), split=file.split, keyphrases=keyphrases
-    )
+    return Document(file.path.stem, file.text().rstrip(), split=file.split, keyphrases=keyphrases)

@@ -3,11 +3,10 @@
 from collections.abc import Iterator
 from functools import partial
 
-from extraction.corpus.document import Document, titled
+from extraction.corpus.document import Document, merge_votes, titled
 from extraction.corpus.files import File
 from extraction.corpus.keyfiles import read_keys
 from extraction.corpus.shelf import Record, Shelf
-from extraction.text.keys import phrase_key
 
 
 def records(shelf: Shelf) -> Iterator[Record]:
@@ -34,12 +33,5 @@ def _read(story: File, gold: File | None, votes: File | None) -> Document:
 
 
 def _votes(file: File) -> dict[str, int]:
-    """Spellings of one phrase merge by maximum, since the same people may have marked each."""
-    best: dict[str, tuple[str, int]] = {}
-    for line in file.text().splitlines():
-        *words, count = line.split() or [""]
-        if words and count.isdecimal():
-            key = phrase_key(phrase := " ".join(words))
-            if key not in best or int(count) > best[key][1]:
-                best[key] = (phrase, int(count))
-    return dict(best.values())
+    rows = (line.split() or [""] for line in file.text().splitlines())
+    return merge_votes((" ".join(words), int(count)) for *words, count in rows if count.isdecimal())

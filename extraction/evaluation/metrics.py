@@ -57,10 +57,11 @@ def score_run(
 ) -> Evaluation:
     tallies, without_gold = {}, []
     for document in documents:
-        if gold := protocol.gold(
-            document.keyphrases or (), document.text if present_only else None
-        ):
-            tallies[document.id] = _tally(rankings.get(document.id, ()), gold, protocol)
+        text = document.text if present_only else None
+        if gold := protocol.gold(document.keyphrases or (), text, document.variants):
+            ranking, limit = rankings.get(document.id, ()), max(len(gold), *CUTOFFS)
+            predictions = list(protocol.distinct(ranking, limit, document.variants))
+            tallies[document.id] = _tally(predictions, gold, protocol)
         else:
             without_gold.append(document.id)
     if not tallies:
@@ -79,9 +80,8 @@ def score_run(
     return Evaluation(protocol.name, metrics, tallies, missing, unknown, without_gold)
 
 
-def _tally(ranking: Sequence[str], gold: Sequence[Words], protocol: Protocol) -> Tally:
+def _tally(predictions: Sequence[Words], gold: Sequence[Words], protocol: Protocol) -> Tally:
     size = len(gold)
-    predictions = list(protocol.distinct(ranking, limit=max(size, *CUTOFFS)))
     # Matched anew at each cut-off, so that a phrase below it cannot take gold from one above.
     hits = {
         k: sum(match is not None for match in protocol.match(predictions[:k], gold))

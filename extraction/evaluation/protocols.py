@@ -1,7 +1,7 @@
 """The four rules for when a prediction matches gold."""
 
 import unicodedata
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -12,6 +12,7 @@ from extraction.errors import ParameterError
 from extraction.text.keys import singular
 
 Words = tuple[str, ...]
+Variants = Mapping[str, Sequence[str]]
 # For each prediction, the number of the gold phrase that it matches, or None.
 Matches = list[int | None]
 
@@ -71,22 +72,41 @@ class Protocol:
     micro: bool = False
     precision_only: bool = False
 
-    def distinct(self, phrases: Iterable[str], limit: int | None = None) -> dict[Words, str]:
-        """The first `limit` different phrases, each under its normal form."""
+    def distinct(
+        self, phrases: Iterable[str], limit: int | None = None, variants: Variants | None = None
+    ) -> dict[Words, str]:
+        """The first `limit` different phrases, each under its normal form, or that of the gold
+        phrase whose accepted variant it is."""
+        aliases = {
+            self.normalise(variant): self.normalise(phrase)
+            for phrase, own in (variants or {}).items()
+            for variant in own
+        }
         found: dict[Words, str] = {}
         for phrase in phrases:
             if len(found) == limit:
                 break
             if form := self.normalise(phrase):
-                found.setdefault(form, phrase)
+                found.setdefault(aliases.get(form, form), phrase)
         return found
 
-    def gold(self, phrases: Iterable[str], present_in: str | None = None) -> list[Words]:
-        """The gold that counts; given a text, only the phrases that occur in it."""
-        forms = [*filter(None, map(self.normalise, phrases))]
+    def gold(
+        self,
+        phrases: Iterable[str],
+        present_in: str | None = None,
+        variants: Variants | None = None,
+    ) -> list[Words]:
+        """The gold that counts; given a text, only the phrases that occur in it in some variant."""
         if present_in is not None:
-            text = _spaced(self.normalise(present_in))
-            forms = [form for form in forms if _spaced(form) in text]
+            text, others = _spaced(self.normalise(present_in)), variants or {}
+            phrases = [
+                phrase
+                for phrase in phrases
+                if any(
+                    _spaced(self.normalise(p)) in text for p in (phrase, *others.get(phrase, ()))
+                )
+            ]
+        forms = [*filter(None, map(self.normalise, phrases))]
         return forms if self.micro else [*dict.fromkeys(forms)]
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
-from extraction.evaluation.protocols import Protocol, stems
+from extraction.evaluation.protocols import Protocol, Variants, stems
 from extraction.text.stopwords import STOP_WORDS
 
 Outcome = Literal["hit", "near", "miss"]
@@ -15,14 +15,13 @@ class Verdict(NamedTuple):
     gold: str | None  # the gold phrase that it hit or nearly hit
 
 
-def judge(
-    ranking: Sequence[str], gold: Sequence[str], protocol: Protocol, top: int
-) -> list[Verdict]:
+def judge(ranking: Sequence[str], gold: Variants, protocol: Protocol, top: int) -> list[Verdict]:
     """The first `top` different phrases, matched as the metrics match them at that cut-off.
 
-    A near miss is no hit, but has all the stems of a gold phrase, or only stems of one.
+    `gold` has each phrase with its accepted variants. A near miss is no hit, but has all the stems
+    of a gold phrase, or only stems of one.
     """
-    predictions, spelling = protocol.distinct(ranking, top), protocol.distinct(gold)
+    predictions, spelling = protocol.distinct(ranking, top, gold), protocol.distinct(gold)
     forms = protocol.gold(gold)
     gold_stems = {phrase: _content_stems(phrase) for phrase in gold}
     verdicts = []

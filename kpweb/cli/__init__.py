@@ -6,7 +6,7 @@ from typing import NoReturn
 import click
 
 from extraction import KpwebError, __version__
-from kpweb.cli import evaluate, extract, resources, site
+from kpweb.cli import answers, evaluate, extract, resources, site
 
 
 @click.group(
@@ -20,6 +20,8 @@ from kpweb.cli import evaluate, extract, resources, site
         extract.methods,
         extract.convert,
         evaluate.evaluate,
+        answers.agreement,
+        answers.aggregate,
         resources.wikipedia,
         resources.bnc,
     ],

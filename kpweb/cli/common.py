@@ -1,7 +1,7 @@
 """Arguments and messages that several commands share."""
 
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from io import BytesIO
 from pathlib import Path, PurePosixPath
 from typing import TypeVar
@@ -25,13 +25,15 @@ def say(*lines: str) -> None:
         click.echo(line, err=True)
 
 
-def documents_in(inputs: Sequence[Path], split: str | None) -> Iterator[Document]:
+def documents_in(
+    inputs: Sequence[Path],
+    split: str | None,
+    read: Callable[[list[Path | File], Report, str | None], Iterable[Document]] = read_documents,
+) -> Iterator[Document]:
     """Reads the inputs, where "-" is a text on standard input, and then says what was left out."""
     stdin = File(PurePosixPath("stdin.txt"), lambda: BytesIO(sys.stdin.buffer.read()))
     report = Report()
-    yield from read_documents(
-        [stdin if str(path) == "-" else path for path in inputs], report, split
-    )
+    yield from read([stdin if str(path) == "-" else path for path in inputs], report, split)
     say(*report.lines())
 
 

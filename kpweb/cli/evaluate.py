@@ -36,7 +36,9 @@ def evaluate(
     protocol = get_protocol(name)
     documents = list(documents_in([gold], split))
     if not any(document.keyphrases for document in documents):
-        raise InputError(f"{gold} has no gold keyphrases.")
+        answered = any(document.annotations or document.votes for document in documents)
+        hint = " Make some from its answers with `kpweb aggregate`." * answered
+        raise InputError(f"{gold} has no gold keyphrases.{hint}")
     results = [_score(documents, path, protocol, present_only) for path in paths]
     stems = [path.stem for path in paths]
     names = stems if len(set(stems)) == len(stems) else list(map(str, paths))

@@ -2,12 +2,14 @@
 
 import sys
 from collections.abc import Iterable, Sequence
+from functools import partial
 from itertools import chain, islice
 from pathlib import Path
 
 import click
 
 from extraction.corpus import jsonl, runs
+from extraction.corpus.reading import read_documents
 from extraction.errors import ParameterError
 from extraction.evaluation.tables import as_csv, as_text
 from extraction.methods.base import Keyphrase
@@ -72,9 +74,8 @@ def extract(
 @split_option
 def convert(inputs: Sequence[Path], split: str | None) -> None:
     """Write any readable corpus as corpus JSONL."""
-    sys.stdout.buffer.writelines(
-        map(jsonl.write, counted(documents_in(inputs, split), "documents"))
-    )
+    documents = documents_in(inputs, split, partial(read_documents, repeats=True))
+    sys.stdout.buffer.writelines(map(jsonl.write, counted(documents, "documents")))
 
 
 @click.command()

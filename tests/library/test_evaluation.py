@@ -73,17 +73,24 @@ phrase_lists = st.lists(st.sampled_from([*GOLD, *RANKING, "pump", "fan"]), min_s
 
 @given(phrase_lists, phrase_lists, st.sampled_from(list(PROTOCOLS)))
 def test_scores_are_shares_that_repetition_cannot_raise(gold, ranking, protocol):
-    documents = [Document("a", "", keyphrases=gold)]
+    gold = dict.fromkeys(gold, ())
+    documents = [Document("a", "", keyphrases=[*gold])]
     metrics = evaluate(documents, {"a": ranking}, protocol).metrics
     assert all(0 <= value <= 1 for value in metrics.values())
     doubled = [phrase for phrase in ranking for _ in range(2)]
     assert evaluate(documents, {"a": doubled}, protocol).metrics == metrics
-    hits = [v for v in judge(ranking, gold, PROTOCOLS[protocol], 5) if v.outcome == "hit"]
+    hits = [
+        v
+        for v in judge(ranking, gold, PROTOCOLS[protocol], 5)
+        if v.outcome == "hit"
+    ]
     assert len(hits) / 5 == metrics["precision@5"]
 
 
 def test_hit_near_miss_and_miss():
-    assert judge(["heat pumps", "scroll compressor", "fan"], GOLD, PROTOCOLS["stemmed"], 3) == [
+    assert judge(
+        ["heat pumps", "scroll compressor", "fan"], dict.fromkeys(GOLD, ()), PROTOCOLS["stemmed"], 3
+    ) == [
         ("heat pumps", "hit", "heat pump"),
         ("scroll compressor", "near", "compressor"),
         ("fan", "miss", None),

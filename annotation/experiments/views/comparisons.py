@@ -46,7 +46,7 @@ def document_detail(request: Request, comparison_id: int, document_id: int) -> H
     for run in comparison.runs.all():
         keyphrases = queries.keyphrases_of(run, document)
         own = columns.entries(
-            keyphrases or [], [g.text for g in gold], protocol, int(top), f"r{run.pk}"
+            keyphrases or [], {g.text: g.variants for g in gold}, protocol, int(top), f"r{run.pk}"
         )
         hits = sum(entry.mark.kind == "hit" for entry in own)
         rankings.append(
@@ -94,7 +94,7 @@ def graph(request: Request, comparison_id: int, document_id: int, run_id: int) -
     except KpwebError as error:
         context["problem"] = str(error)
     else:
-        gold = [phrase.text for phrase in gold_phrases(comparison.gold_set, document)]
+        gold = {g.text: g.variants for g in gold_phrases(comparison.gold_set, document)}
         context["graph"] = columns.graph_data(drawn, gold, protocol)
     return render(request, "experiments/graph.html", context)
 

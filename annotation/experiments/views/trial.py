@@ -23,8 +23,8 @@ def try_text(request: Request) -> HttpResponse:
         rankings: list[dict[str, Any]] = []
         for method in form.cleaned_data["methods"]:
             ranking = method.rank(analysis)
-            own = columns.entries(ranking.keyphrases, [], protocol, TOP, method.name)
-            graph = columns.graph_data(ranking.graph(), [], protocol)
+            own = columns.entries(ranking.keyphrases, {}, protocol, TOP, method.name)
+            graph = columns.graph_data(ranking.graph(), {}, protocol)
             rankings.append({"label": full_label(method), "entries": own, "graph": graph})
         marks = [entry.mark for ranking in rankings for entry in ranking["entries"]]
         context |= {"rankings": rankings, "pieces": pieces(analysis.text, marks)}
