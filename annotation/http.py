@@ -1,18 +1,20 @@
 """What all views share."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
+from django.contrib import messages
 from django.core.paginator import Page, Paginator
 from django.forms import BaseForm
-from django.http import HttpRequest
+from django.http import HttpRequest, QueryDict, StreamingHttpResponse
 from django_htmx.middleware import HtmxDetails
 
 from annotation.accounts.models import User
 from extraction.errors import KpwebError
 
 PAGE_SIZE = 50
+_TYPES = {"jsonl": "application/jsonl", "csv": "text/csv; charset=utf-8"}
 
 
 class Request(HttpRequest):
@@ -29,6 +31,28 @@ def posted(request: HttpRequest) -> tuple[Any, ...]:
 
 def page_of(request: HttpRequest, items: Any) -> Page[Any]:
     return Paginator(items, PAGE_SIZE).get_page(request.GET.get("page"))
+
+
+def number_in(values: QueryDict, name: str) -> int:
+    """A key from a query or a form; 0, which no row has, if it is missing or no number."""
+    value = values.get(name, "")
+    return int(value) if value.isascii() and value.isdigit() and len(value) < 19 else 0
+
+
+def download(name: str, parts: Iterable[bytes]) -> StreamingHttpResponse:
+    headers = {"Content-Disposition": f'attachment; filename="{name}"'}
+    return StreamingHttpResponse(
+        parts, content_type=_TYPES[name.rpartition(".")[2]], headers=headers
+    )
+
+
+@contextmanager
+def errors_as_messages(request: HttpRequest) -> Iterator[None]:
+    """Show a service's refusal on the next page, where there is no form to put it on."""
+    try:
+        yield
+    except KpwebError as error:
+        messages.error(request, str(error))
 
 
 @contextmanager

@@ -37,6 +37,7 @@ INSTALLED_APPS = [
     "annotation.corpora",
     "annotation.gold",
     "annotation.experiments",
+    "annotation.campaigns",
     "annotation.resources",
 ]
 MIDDLEWARE = [
@@ -71,6 +72,7 @@ TEMPLATES = [
                 "django.contrib.humanize.templatetags.humanize",
                 "django.templatetags.static",
                 "template_partials.templatetags.partials",
+                "kpweb.rendering",
             ],
         },
     }
@@ -85,8 +87,9 @@ DATABASES = {
         "OPTIONS": {
             "transaction_mode": "IMMEDIATE",
             "timeout": 60,
-            "init_command": "PRAGMA journal_mode=WAL",
+            "init_command": "PRAGMA journal_mode=WAL; PRAGMA secure_delete=ON",
         },
+        "CONN_MAX_AGE": None,
     }
 }
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"

@@ -14,9 +14,11 @@ def healthz(request: HttpRequest) -> HttpResponse:
 urlpatterns = [
     path("", RedirectView.as_view(pattern_name="corpora")),
     path("healthz", healthz, name="healthz"),
+    path("", include("annotation.campaigns.urls")),
     path("", include("annotation.accounts.urls")),
     path("", include("annotation.jobs.urls")),
     path("", include("annotation.corpora.urls")),
+    path("", include("annotation.gold.urls")),
     path("", include("annotation.experiments.urls")),
     path("", include("annotation.resources.urls")),
 ]

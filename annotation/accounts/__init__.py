@@ -1,1 +1,1 @@
-"""People, and how the first of them gets in."""
+"""Administrators' and researchers' accounts."""

@@ -1,3 +1,4 @@
+from django import forms
 from django.contrib.auth.forms import UserCreationForm
 
 from annotation.accounts.models import User
@@ -8,3 +9,12 @@ class SetupForm(UserCreationForm):  # type: ignore[type-arg]
         model = User
         fields = ("username",)
         help_texts = {"username": ""}  # noqa: RUF012
+
+
+class AccountForm(forms.ModelForm):  # type: ignore[type-arg]
+    class Meta:
+        model = User
+        fields = ("username",)
+        help_texts = {"username": "They start as a researcher, and choose a password by a link."}  # noqa: RUF012
+
+    clean_username = UserCreationForm.clean_username

@@ -1,8 +1,10 @@
+from django.contrib.auth.tokens import default_token_generator
 from django.db import transaction
 from django.urls import reverse
 from django.utils.crypto import constant_time_compare, salted_hmac
+from django.utils.http import urlsafe_base64_encode
 
-from annotation.accounts.models import User
+from annotation.accounts.models import ROLES, User
 from extraction.errors import InputError
 
 
@@ -28,3 +30,24 @@ def create_first_administrator(username: str, password: str) -> User:
     if not needs_administrator():
         raise InputError("This link has been used. Log in instead.")
     return User.objects.create_superuser(username, password=password)
+
+
+def create_researcher(username: str) -> User:
+    return User.objects.create_user(username)
+
+
+def password_path(user: User) -> str:
+    """A link that sets their password, once and for a few days. It needs no e-mail."""
+    name = urlsafe_base64_encode(str(user.pk).encode())
+    return reverse("set-password", args=[name, default_token_generator.make_token(user)])
+
+
+def set_role(user: User, role: str, by: User) -> None:
+    if user == by:
+        raise InputError(
+            "Ask another administrator to change your own role, so that one is always left."
+        )
+    if role not in ROLES:
+        raise InputError(f"Choose a role from: {', '.join(ROLES)}.")
+    user.is_active, user.is_superuser = role != "no access", role == "administrator"
+    user.save(update_fields=["is_active", "is_superuser"])

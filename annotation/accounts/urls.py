@@ -13,4 +13,6 @@ urlpatterns = [
     path("login/", login, name="login"),
     path("logout/", LogoutView.as_view(), name="logout"),
     path("password/", views.ChangePassword.as_view(), name="password"),
+    path("password/<uidb64>/<token>/", views.SetPassword.as_view(), name="set-password"),
+    path("accounts/", views.accounts, name="accounts"),
 ]

@@ -1,14 +1,18 @@
 from django.contrib.auth import login
 from django.contrib.auth.decorators import login_not_required
-from django.contrib.auth.views import PasswordChangeView
+from django.contrib.auth.views import PasswordChangeView, PasswordResetConfirmView
 from django.contrib.messages.views import SuccessMessageMixin
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse_lazy
 
 from annotation.accounts import services
-from annotation.accounts.forms import SetupForm
-from annotation.http import errors_on, posted
+from annotation.accounts.access import require_administrator
+from annotation.accounts.forms import AccountForm, SetupForm
+from annotation.accounts.models import ROLES, User
+from annotation.http import Request, errors_as_messages, errors_on, number_in, posted
+
+BACKEND = "django.contrib.auth.backends.ModelBackend"
 
 
 @login_not_required
@@ -21,7 +25,7 @@ def setup(request: HttpRequest, token: str) -> HttpResponse:
             user = services.create_first_administrator(
                 form.cleaned_data["username"], form.cleaned_data["password1"]
             )
-            login(request, user, backend="django.contrib.auth.backends.ModelBackend")
+            login(request, user, backend=BACKEND)
             return redirect("corpora")
     return render(request, "accounts/setup.html", {"form": form})
 
@@ -30,3 +34,30 @@ class ChangePassword(SuccessMessageMixin, PasswordChangeView):  # type: ignore[t
     template_name = "accounts/password.html"
     success_url = reverse_lazy("corpora")
     success_message = "Your password is changed."
+
+
+class SetPassword(PasswordResetConfirmView):
+    template_name = "accounts/set_password.html"
+    success_url = reverse_lazy("corpora")
+    post_reset_login = True
+    post_reset_login_backend = BACKEND
+
+
+def accounts(request: Request) -> HttpResponse:
+    require_administrator(request.user)
+    chosen = User.objects.filter(pk=number_in(request.POST, "user")).first()
+    if chosen and "role" in request.POST:
+        with errors_as_messages(request):
+            services.set_role(chosen, request.POST["role"], by=request.user)
+        return redirect("accounts")
+    form = AccountForm() if chosen else AccountForm(*posted(request))
+    if form.is_valid():
+        chosen, form = services.create_researcher(form.cleaned_data["username"]), AccountForm()
+    context = {
+        "form": form,
+        "users": User.objects.order_by("username"),
+        "roles": ROLES,
+        "chosen": chosen,
+        "link": chosen and services.password_path(chosen),
+    }
+    return render(request, "accounts/list.html", context)

@@ -1,7 +1,11 @@
+from typing import Any
+
 from django.conf import settings
 from django.db import models
 from django.db.models.functions import Lower
 from django.urls import reverse
+
+from extraction.corpus import document as library
 
 MAX_NAME_LENGTH = 200
 
@@ -43,3 +47,9 @@ class Document(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("document", args=[self.pk])
+
+    def plain(self, **labels: Any) -> library.Document:
+        """As the library takes it."""
+        return library.Document(
+            self.name, self.text, self.title, self.split or None, meta=self.meta, **labels
+        )

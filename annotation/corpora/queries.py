@@ -27,14 +27,24 @@ def split_sizes(corpus: Corpus) -> dict[str, int]:
     return {split: sizes[split] for split in dict.fromkeys([*SPLITS, *sizes]) if split in sizes}
 
 
+def split_choices(corpus: Corpus) -> list[tuple[str, str]]:
+    splits = [(split, f"{split} ({size:,})") for split, size in split_sizes(corpus).items()]
+    return [("", f"all ({corpus.documents.count():,})"), *splits]
+
+
 def in_split(corpus: Corpus, split: str) -> QuerySet[Document]:
     return corpus.documents.filter(split=split) if split else corpus.documents.all()
 
 
+def heading(path: str = "") -> Coalesce:
+    """A document's title, or else its first words. `path` leads to it from another model."""
+    return Coalesce(
+        NullIf(f"{path}title", Value("")), Left(f"{path}text", 120), output_field=TextField()
+    )
+
+
 def listed(documents: QuerySet[Document]) -> QuerySet[Document, Any]:
-    """What a list shows of each document. One with no title goes by its first words."""
-    heading = Coalesce(NullIf("title", Value("")), Left("text", 120), output_field=TextField())
-    return documents.values("pk", "name", "split", heading=heading)
+    return documents.values("pk", "name", "split", heading=heading())
 
 
 def search(documents: QuerySet[Document], query: str) -> QuerySet[Document]:

@@ -10,6 +10,7 @@ import msgspec
 from django.db import transaction
 
 from annotation.accounts.models import User
+from annotation.campaigns.services.imports import store_answers
 from annotation.corpora.access import corpora_for
 from annotation.corpora.models import MAX_NAME_LENGTH, Corpus, Document
 from annotation.gold.services import Labels, freeze_imported
@@ -45,16 +46,20 @@ def import_documents(
     name, report = clean_name(name), Report()
     # Reading is the slow part, and happens before the database is locked.
     with TemporaryFile() as spool:
-        for count, document in enumerate(read_documents(sources, report), 1):
+        for count, document in enumerate(read_documents(sources, report, repeats=True), 1):
             spool.write(jsonl.write(document))
             progress(count)
         with transaction.atomic():
             corpus = _corpus_named(name, owner, may_add)
-            added, labels = _store(corpus, _replay(spool), report)
+            identities = _identities(corpus)
+            added, labels = _store(corpus, map(identities.admit, _replay(spool)), report)
             gold = freeze_imported(corpus, labels, [_file_name(source) for source in sources])
             summary = f"Imported {added:,} document{'s' * (added != 1)} into “{corpus.name}”."
             if gold:
                 summary += f" {gold.entries.count():,} have gold keyphrases."
+            admitted = (identities.admit(document)[0] for document in _replay(spool))
+            if answers := store_answers(corpus, admitted):
+                summary += f" {answers:,} annotators' answers are under Campaigns."
             stored(imported := Imported(corpus, summary, report.lines()))
     return imported
 
@@ -82,6 +87,20 @@ def sample_corpus(user: User) -> Corpus:
     return import_documents([SAMPLE], name, user).corpus
 
 
+def add_member(corpus: Corpus, username: str) -> None:
+    if not (
+        user := User.objects.filter(username__iexact=username.strip().replace("\0", "")).first()
+    ):
+        raise InputError(
+            f"There is no account named “{username}”. An administrator can make one under Accounts."
+        )
+    corpus.members.add(user)
+
+
+def remove_member(corpus: Corpus, user_id: int) -> None:
+    corpus.members.remove(user_id)
+
+
 def delete(corpus: Corpus) -> None:
     corpus.delete()
 
@@ -101,20 +120,27 @@ def _replay(spool: IO[bytes]) -> Iterator[plain.Document]:
     return map(msgspec.json.Decoder(plain.Document).decode, spool)
 
 
-def _store(
-    corpus: Corpus, documents: Iterable[plain.Document], report: Report
-) -> tuple[int, dict[str, Labels]]:
-    """The number of documents added, and the gold that came with them or with duplicates."""
-    identities, labels = Identities(), {}
+def _identities(corpus: Corpus) -> Identities:
+    identities = Identities()
     for name, text_digest in corpus.documents.values_list("name", "digest").iterator():
         identities.remember(name, text_digest)
+    return identities
+
+
+def _store(
+    corpus: Corpus, admitted: Iterable[tuple[plain.Document, bool]], report: Report
+) -> tuple[int, dict[str, Labels]]:
+    """The number of documents added, and the gold that came with them or with duplicates."""
+    labels = {}
 
     def rows() -> Iterator[Document]:
-        for document, is_new in map(identities.admit, documents):
+        for document, is_new in admitted:
             if document.keyphrases is not None or document.votes:
-                labels[document.id] = Labels(document.keyphrases or [], document.votes)
+                labels[document.id] = Labels(
+                    document.keyphrases or [], document.votes, document.variants
+                )
             if not is_new:
-                report.duplicates += 1
+                report.duplicates += not document.annotations
                 continue
             yield Document(
                 corpus=corpus,

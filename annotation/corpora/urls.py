@@ -9,5 +9,6 @@ urlpatterns = [
     path("corpora/<int:corpus_id>/", views.corpus_detail, name="corpus"),
     path("corpora/<int:corpus_id>/upload/", views.upload, name="add-documents"),
     path("corpora/<int:corpus_id>/delete/", views.delete, name="delete-corpus"),
+    path("corpora/<int:corpus_id>/members/", views.members, name="members"),
     path("documents/<int:document_id>/", views.document_detail, name="document"),
 ]

@@ -4,11 +4,11 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
 from annotation.corpora import queries, services, uploads
-from annotation.corpora.access import get_corpus, get_document
+from annotation.corpora.access import corpora_for, get_corpus, get_document
 from annotation.corpora.forms import AddForm, UploadForm
 from annotation.corpora.highlights import pieces
 from annotation.gold.queries import gold_phrases, latest_gold
-from annotation.http import Request, errors_on, page_of, posted
+from annotation.http import Request, errors_as_messages, errors_on, number_in, page_of, posted
 
 
 def corpus_list(request: Request) -> HttpResponse:
@@ -54,6 +54,22 @@ def corpus_detail(request: Request, corpus_id: int) -> HttpResponse:
     return render(request, "corpora/detail.html", context)
 
 
+def members(request: Request, corpus_id: int) -> HttpResponse:
+    corpus = get_corpus(request.user, corpus_id)
+    if request.method != "POST":
+        return render(request, "corpora/members.html", {"corpus": corpus})
+    with errors_as_messages(request):
+        if "remove" in request.POST:
+            services.remove_member(corpus, number_in(request.POST, "remove"))
+        else:
+            services.add_member(corpus, request.POST.get("username", ""))
+    return (
+        redirect("members", corpus.pk)
+        if corpus in corpora_for(request.user)
+        else redirect("corpora")
+    )
+
+
 def delete(request: Request, corpus_id: int) -> HttpResponse:
     corpus = get_corpus(request.user, corpus_id)
     if request.method != "POST":
@@ -65,12 +81,15 @@ def delete(request: Request, corpus_id: int) -> HttpResponse:
 
 def document_detail(request: Request, document_id: int) -> HttpResponse:
     document = get_document(request.user, document_id)
-    gold = gold_phrases(latest_gold(document.corpus), document)
+    gold_sets = document.corpus.gold_sets.filter(entries__document=document)
+    shown = gold_sets.filter(pk=number_in(request.GET, "gold")).first() or gold_sets.first()
+    gold = gold_phrases(shown, document)
     before, after = queries.neighbours(document.corpus.documents.all(), document)
     context = {
         "document": document,
         "facts": queries.facts(document),
         "gold": gold,
+        "gold_set": shown,
         "pieces": pieces(document.text, [phrase.mark for phrase in gold]),
         "before": before,
         "after": after,

@@ -5,7 +5,7 @@ from typing import Any
 from django import forms
 
 from annotation.corpora.models import Corpus
-from annotation.corpora.queries import split_sizes
+from annotation.corpora.queries import split_choices
 from annotation.experiments.models import Run
 from annotation.gold.models import GoldSet
 from extraction.errors import KpwebError
@@ -83,13 +83,20 @@ def _field(parameter: Parameter) -> forms.Field:
     return (forms.IntegerField if parameter.type is int else forms.FloatField)(**limits, **shared)
 
 
+def _gold_field() -> "forms.ModelChoiceField[GoldSet]":
+    return forms.ModelChoiceField(
+        GoldSet.objects.none(), required=False, empty_label=None, label="Gold set"
+    )
+
+
 class RunForm(MethodsForm):
     split = forms.ChoiceField(label="Documents", required=False)
+    gold = _gold_field()
 
-    def __init__(self, corpus: Corpus, *args: Any) -> None:
-        super().__init__(*args)
-        splits = [(split, f"{split} ({size:,})") for split, size in split_sizes(corpus).items()]
-        self.fields["split"].choices = [("", f"all ({corpus.documents.count():,})"), *splits]  # type: ignore[attr-defined]
+    def __init__(self, corpus: Corpus, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.fields["split"].choices = split_choices(corpus)  # type: ignore[attr-defined]
+        self.fields["gold"].queryset = corpus.gold_sets.all()  # type: ignore[attr-defined]
 
 
 class TryForm(MethodsForm):
@@ -111,12 +118,10 @@ class CompareForm(forms.Form):
     runs = forms.ModelMultipleChoiceField(
         Run.objects.none(), error_messages={"required": "Choose at least one run."}
     )
-    gold = forms.ModelChoiceField(
-        GoldSet.objects.none(), required=False, empty_label=None, label="Gold set"
-    )
+    gold = _gold_field()
     protocol = forms.ChoiceField(choices=[(name, name) for name in PROTOCOLS])
 
-    def __init__(self, corpus: Corpus, *args: Any) -> None:
-        super().__init__(*args)
+    def __init__(self, corpus: Corpus, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
         self.fields["runs"].queryset = corpus.runs.filter(finished__isnull=False)  # type: ignore[attr-defined]
         self.fields["gold"].queryset = corpus.gold_sets.all()  # type: ignore[attr-defined]

@@ -27,14 +27,19 @@ from extraction.pipeline import rank_documents
 CHUNK_CHARACTERS = 150_000
 
 
-def start_runs(corpus: Corpus, split: str, methods: Sequence[Method], owner: User) -> Job:
-    """One job for all the methods, so that each document is analysed once."""
+def start_runs(
+    corpus: Corpus, split: str, methods: Sequence[Method], owner: User, gold: GoldSet | None = None
+) -> Job:
+    """One job for all the methods, so that each document is analysed once.
+
+    It ends in a comparison against `gold`, or else against the corpus's latest gold set.
+    """
     chunks = list(_key_ranges(in_split(corpus, split)))
     if not chunks:
         raise InputError("There are no documents to run on.")
     title = f"Run {', '.join(method.label() for method in methods)} on “{corpus.name}”"
     with transaction.atomic():
-        job = jobs.start(RunHandler, title, owner, {}, chunks)
+        job = jobs.start(RunHandler, title, owner, {"gold": gold and gold.pk}, chunks)
         for method in methods:
             corpus.runs.create(
                 job=job,
@@ -87,7 +92,8 @@ class RunHandler(Handler):
     def finish(self) -> None:
         runs = self._runs()
         self.job.runs.update(finished=timezone.now())
-        comparison = compare(runs, latest_gold(runs[0].corpus))
+        gold = GoldSet.objects.filter(pk=self.parameters["gold"]).first()
+        comparison = compare(runs, gold or latest_gold(runs[0].corpus))
         summary = f"Ranked {runs[0].rankings.count():,} documents."
         self.set_result(url=comparison.get_absolute_url(), summary=summary)
 

@@ -1,6 +1,8 @@
 from django.db import models
+from django.urls import reverse
 
 from annotation.corpora.models import Corpus, Document
+from extraction.evaluation.voting import Rule
 
 
 class GoldSet(models.Model):
@@ -23,12 +25,24 @@ class GoldSet(models.Model):
     def __str__(self) -> str:
         return f"{self.name}, version {self.version}"
 
+    def get_absolute_url(self) -> str:
+        return reverse("gold-set", args=[self.pk])
+
+    @property
+    def made_by(self) -> str:
+        if self.rule["kind"] == "imported":
+            return f"imported from {', '.join(self.rule['files'])}"
+        return str(Rule(self.rule["kind"], self.rule["threshold"]))
+
 
 class GoldEntry(models.Model):
     gold_set = models.ForeignKey(GoldSet, models.CASCADE, related_name="entries")
     document = models.ForeignKey(Document, models.CASCADE, related_name="gold_entries")
     keyphrases = models.JSONField()
-    votes = models.JSONField(default=dict)
+    votes = models.JSONField(default=dict)  # of dropped phrases too
+    variants = models.JSONField(
+        default=dict
+    )  # other phrases that count as a keyphrase, by that phrase
 
     class Meta:
         constraints = (

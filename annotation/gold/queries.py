@@ -1,12 +1,15 @@
 from collections.abc import Iterator
+from itertools import chain
 from typing import NamedTuple
 
-from django.db.models import QuerySet
+from django.db.models import Count, QuerySet
 
 from annotation.corpora.highlights import Mark
 from annotation.corpora.models import Corpus, Document
 from annotation.gold.models import GoldSet
+from annotation.gold.sheets import Sheet
 from extraction.corpus import document as plain
+from extraction.evaluation.voting import Ballot
 from extraction.text.keys import phrase_key
 from extraction.text.locate import locate
 
@@ -14,6 +17,7 @@ from extraction.text.locate import locate
 class GoldPhrase(NamedTuple):
     text: str
     votes: int | None
+    variants: list[str]
     mark: Mark
 
 
@@ -27,14 +31,30 @@ def gold_phrases(gold: GoldSet | None, document: Document) -> list[GoldPhrase]:
     if entry is None:
         return []
     votes = {phrase_key(phrase): count for phrase, count in entry.votes.items()}
+    forms = {phrase: [phrase, *entry.variants.get(phrase, ())] for phrase in entry.keyphrases}
+    spans = locate(document.text, chain(*forms.values()))
     return [
-        GoldPhrase(phrase, votes.get(phrase_key(phrase)), Mark(f"g{number}", "gold", spans))
-        for number, (phrase, spans) in enumerate(locate(document.text, entry.keyphrases).items())
+        GoldPhrase(
+            phrase,
+            votes.get(phrase_key(phrase)),
+            own[1:],
+            Mark(f"g{number}", "gold", [span for form in own for span in spans[form]]),
+        )
+        for number, (phrase, own) in enumerate(forms.items())
     ]
 
 
 def labelled(gold: GoldSet, documents: QuerySet[Document]) -> Iterator[plain.Document]:
     """The documents as the evaluator takes them."""
-    keyphrases = dict(gold.entries.values_list("document_id", "keyphrases"))
-    for key, name, text in documents.values_list("pk", "name", "text").iterator():
-        yield plain.Document(name, text, keyphrases=keyphrases.get(key))
+    fields = ("keyphrases", "votes", "variants")
+    labels = {row.pop("document"): row for row in gold.entries.values("document", *fields)}
+    return (document.plain(**labels.get(document.pk, {})) for document in documents.iterator())
+
+
+def vote_sheets(gold: GoldSet) -> list[Sheet]:
+    rows = gold.entries.exclude(votes={}).order_by("document").values_list("document", "votes")
+    return [Sheet(key, Ballot.of_counts(votes)) for key, votes in rows]
+
+
+def with_sizes(corpus: Corpus) -> QuerySet[GoldSet]:
+    return corpus.gold_sets.annotate(size=Count("entries")).order_by("-pk")

@@ -80,7 +80,9 @@ def standings(
         )
         clean = fmean(set(found[person]).isdisjoint(signs) for signs in flags[person])
         disagrees = ["disagrees"] * (relative < _DISAGREES_BELOW)
-        return Standing(float(np.interp(relative, _WEIGHT_RISES, (0, 1))) * clean, found[person] + disagrees)
+        return Standing(
+            float(np.interp(relative, _WEIGHT_RISES, (0, 1))) * clean, found[person] + disagrees
+        )
 
     return {person: standing(person) for person in flags}
 

@@ -52,7 +52,7 @@ class Ballot:
                     voters[target].setdefault(person, rank)
         weight = weights or dict.fromkeys(answers, 1.0)
         texts = {key: _commonest(own) for key, own in spellings.items()}
-        variants = defaultdict(list)
+        variants: dict[str, list[str]] = defaultdict(list)
         for key, phrase in merged.items():
             variants[phrase_key(phrase)] += [texts[key]] if key in texts else []
             texts.setdefault(phrase_key(phrase), phrase)

@@ -32,7 +32,7 @@ class Piece(NamedTuple):
 
 
 def pieces(text: str) -> list[Piece]:
-    found = [Piece(*gap.span(), "¶", "mark") for gap in _BLANK_LINE.finditer(text)]
+    found = [Piece(gap.start(), gap.end(), "¶", "mark") for gap in _BLANK_LINE.finditer(text)]
     for token, start in zip(*tokenize(text)[:2], strict=True):
         for offset, end, key, kind in _pieces_of(token):
             found.append(Piece(start + offset, start + end, key, kind))
@@ -48,7 +48,9 @@ def _pieces_of(token: str) -> list[Piece]:
     if not token[0].isalnum():
         return [Piece(0, len(token), token, "mark")]
     return [
-        Piece(*part.span(), word_key(part[0]), "joined" if _after_hyphen(part) else "word")
+        Piece(
+            part.start(), part.end(), word_key(part[0]), "joined" if _after_hyphen(part) else "word"
+        )
         for part in _PART.finditer(token)
     ]
 

@@ -9,6 +9,15 @@ document.addEventListener("change", ({ target }) => {
 document.getElementById(sessionStorage.getItem("focus"))?.focus();
 sessionStorage.removeItem("focus");
 
+// The clipboard needs HTTPS or loopback. Elsewhere the text is left selected.
+document.addEventListener("click", async ({ target }) => {
+  if (!target.matches(".copy button")) return;
+  const input = target.previousElementSibling;
+  input.select();
+  await navigator.clipboard?.writeText(input.value);
+  target.textContent = navigator.clipboard ? "Copied" : "Press Ctrl+C";
+});
+
 // Pointing at a phrase in a list shows its places in the text; a click keeps them shown.
 let pressed = null;
 
@@ -19,13 +28,15 @@ function pointAt(button) {
   return marks[0];
 }
 
-for (const button of document.querySelectorAll("button[data-mark]")) {
-  for (const event of ["mouseenter", "focus"]) button.addEventListener(event, () => pointAt(button));
-  for (const event of ["mouseleave", "blur"]) button.addEventListener(event, () => pointAt(pressed));
-  button.addEventListener("click", () => {
-    pressed?.removeAttribute("aria-pressed");
-    pressed = pressed === button ? null : button;
-    pressed?.setAttribute("aria-pressed", "true");
-    pointAt(pressed)?.scrollIntoView({ block: "nearest" });
-  });
+for (const name of ["mouseover", "focusin"]) {
+  document.addEventListener(name, ({ target }) => pointAt(target.closest("button[data-mark]") ?? pressed));
 }
+
+document.addEventListener("click", ({ target }) => {
+  const button = target.closest("button[data-mark]");
+  if (!button) return;
+  pressed?.removeAttribute("aria-pressed");
+  pressed = pressed === button ? null : button;
+  pressed?.setAttribute("aria-pressed", "true");
+  pointAt(pressed)?.scrollIntoView({ block: "nearest" });
+});

@@ -24,12 +24,13 @@ def browser():
 @pytest.fixture
 def new_page(browser):
     """Opens a browser of someone's own. A script error, or a load that the policy blocks, fails the test."""
-    faults = []
+    faults, contexts = [], []
 
     def open_page(**options):
         page = browser.new_context(
             **{"viewport": {"width": 1400, "height": 900}} | options
         ).new_page()
+        contexts.append(page.context)
         page.on("pageerror", lambda error: faults.append(error.stack))
         page.on(
             "console",
@@ -38,6 +39,6 @@ def new_page(browser):
         return page
 
     yield open_page
-    for context in browser.contexts:
+    for context in contexts:
         context.close()
     assert faults == []

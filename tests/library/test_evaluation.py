@@ -79,11 +79,7 @@ def test_scores_are_shares_that_repetition_cannot_raise(gold, ranking, protocol)
     assert all(0 <= value <= 1 for value in metrics.values())
     doubled = [phrase for phrase in ranking for _ in range(2)]
     assert evaluate(documents, {"a": doubled}, protocol).metrics == metrics
-    hits = [
-        v
-        for v in judge(ranking, gold, PROTOCOLS[protocol], 5)
-        if v.outcome == "hit"
-    ]
+    hits = [v for v in judge(ranking, gold, PROTOCOLS[protocol], 5) if v.outcome == "hit"]
     assert len(hits) / 5 == metrics["precision@5"]
 
 

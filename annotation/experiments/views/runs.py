@@ -5,24 +5,26 @@ from annotation.corpora.access import get_corpus
 from annotation.experiments import queries, services
 from annotation.experiments.access import get_run
 from annotation.experiments.forms import CompareForm, RunForm
-from annotation.http import Request, errors_on, posted
+from annotation.http import Request, download, errors_on, posted
 
 
 def new_run(request: Request, corpus_id: int) -> HttpResponse:
     corpus = get_corpus(request.user, corpus_id)
-    form = RunForm(corpus, *posted(request))
+    form = RunForm(corpus, *posted(request), initial={"gold": request.GET.get("gold")})
     if form.is_valid():
         with errors_on(form):
             given = form.cleaned_data
             return redirect(
-                services.start_runs(corpus, given["split"], given["methods"], request.user)
+                services.start_runs(
+                    corpus, given["split"], given["methods"], request.user, given["gold"]
+                )
             )
     return render(request, "experiments/new_run.html", {"corpus": corpus, "form": form})
 
 
 def run_list(request: Request, corpus_id: int) -> HttpResponse:
     corpus = get_corpus(request.user, corpus_id)
-    form = CompareForm(corpus, *posted(request))
+    form = CompareForm(corpus, *posted(request), initial={"gold": request.GET.get("gold")})
     if form.is_valid():
         with errors_on(form):
             given = form.cleaned_data
@@ -36,9 +38,6 @@ def run_list(request: Request, corpus_id: int) -> HttpResponse:
     return render(request, "experiments/runs.html", context)
 
 
-def download(request: Request, run_id: int) -> StreamingHttpResponse:
+def run_file(request: Request, run_id: int) -> StreamingHttpResponse:
     run = get_run(request.user, run_id)
-    headers = {"Content-Disposition": f'attachment; filename="{run.method}-{run.pk}.jsonl"'}
-    return StreamingHttpResponse(
-        queries.run_lines(run), content_type="application/jsonl", headers=headers
-    )
+    return download(f"{run.method}-{run.pk}.jsonl", queries.run_lines(run))

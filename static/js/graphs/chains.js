@@ -1,5 +1,5 @@
 // The chain graph: words boxed by chain, the WordNet paths between them, and a choice of centrality.
-import { element, table } from "./html.js";
+import { element, table } from "../html.js";
 import { GraphView } from "./view.js";
 
 export class ChainGraph extends GraphView {

@@ -1,5 +1,5 @@
 // The phrase graph: an edge threshold, and the matched terms and articles behind each edge.
-import { element, table } from "./html.js";
+import { element, table } from "../html.js";
 import { GraphView } from "./view.js";
 
 // The thesis's Figure 4.1 draws edges above 0.2. Ours starts higher if that gives a thicket.

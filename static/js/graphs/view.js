@@ -1,5 +1,5 @@
 // A graph in Cytoscape, with a list that says the same. The settings of a lone graph are kept in the URL.
-import { element, table } from "./html.js";
+import { element, table } from "../html.js";
 import { colour, stylesheet } from "./style.js";
 
 const PADDING = 24;

@@ -1,0 +1,1 @@
+"""Campaigns: people label documents, and their answers become gold."""

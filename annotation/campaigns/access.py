@@ -1,0 +1,60 @@
+"""Members of a corpus manage its campaigns. An annotator is known by the secret of their personal link."""
+
+from hashlib import sha256
+
+from django.conf import settings
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404
+
+from annotation.accounts.models import User
+from annotation.campaigns.models import Annotator, Answer, Campaign
+from annotation.corpora.access import corpora_for
+
+COOKIE_SECONDS = 90 * 24 * 3600
+
+
+def get_campaign(user: User, campaign_id: int) -> Campaign:
+    campaigns = Campaign.objects.select_related("corpus")
+    return get_object_or_404(campaigns, pk=campaign_id, corpus__in=corpora_for(user))
+
+
+def hashed(secret: str) -> str:
+    return sha256(secret.encode()).hexdigest()
+
+
+def annotator_by(secret: str) -> Annotator | None:
+    return Annotator.objects.select_related("campaign").filter(secret_hash=hashed(secret)).first()
+
+
+def current_annotator(request: HttpRequest, campaign_id: int) -> Annotator | None:
+    annotator = annotator_by(secret_in(request, campaign_id))
+    return annotator if annotator and annotator.campaign_id == campaign_id else None
+
+
+def own_answer(request: HttpRequest, campaign_id: int, answer_id: int) -> Answer | None:
+    answers = Answer.objects.select_related("annotator__campaign", "task__document")
+    mine = answers.filter(
+        pk=answer_id, annotator__secret_hash=hashed(secret_in(request, campaign_id))
+    )
+    return next((answer for answer in mine if answer.task.campaign_id == campaign_id), None)
+
+
+def secret_in(request: HttpRequest, campaign_id: int) -> str:
+    return request.COOKIES.get(_cookie(campaign_id), "")
+
+
+def remember(response: HttpResponse, campaign_id: int, secret: str) -> HttpResponse:
+    secure = settings.SESSION_COOKIE_SECURE
+    response.set_cookie(
+        _cookie(campaign_id), secret, COOKIE_SECONDS, secure=secure, httponly=True, samesite="Lax"
+    )
+    return response
+
+
+def forget(response: HttpResponse, campaign_id: int) -> HttpResponse:
+    response.delete_cookie(_cookie(campaign_id), samesite="Lax")
+    return response
+
+
+def _cookie(campaign_id: int) -> str:
+    return f"kpweb_annotator_{campaign_id}"

@@ -1,0 +1,99 @@
+"""Making a campaign, and changing it while it runs."""
+
+from collections.abc import Sequence
+from random import Random
+
+from django.db import transaction
+
+from annotation.campaigns.models import Campaign, Task
+from annotation.campaigns.services import slots
+from annotation.corpora.queries import in_split
+from extraction.errors import InputError
+
+DEFAULT_GUIDELINES = """\
+Mark the words and phrases that best tell **what the text is about**.
+
+- Read the whole text first.
+- Prefer whole noun phrases, such as *interest rate*, without *the* or *a*.
+- Put the most important phrase first.
+- If an important topic is not named in the text, type it in.
+"""
+
+
+@transaction.atomic
+def create(campaign: Campaign, guidelines: str) -> Campaign:
+    """Save a new campaign, and draw its documents."""
+    random = Random(campaign.seed)
+    campaign.save()
+    _revise(campaign, guidelines)
+    known = _known_tasks(campaign, random)
+    set_aside = {task.document_id for task in known}
+    keys = in_split(campaign.corpus, campaign.split).values_list("pk", flat=True)
+    if not (work := [key for key in keys if key not in set_aside]):
+        raise InputError("No document is left to label.")
+    if campaign.sample_size:
+        work = random.sample(work, min(campaign.sample_size, len(work)))
+    tasks = [
+        Task(campaign=campaign, document_id=key, free=campaign.answers_per_document) for key in work
+    ]
+    Task.objects.bulk_create(known + tasks, batch_size=500)
+    _check_suggestions(campaign)
+    return campaign
+
+
+def update(campaign: Campaign, fields: Sequence[str], guidelines: str) -> None:
+    with slots.exclusive(campaign.pk):
+        campaign.save(update_fields=fields)
+        _revise(campaign, guidelines)
+        _check_suggestions(campaign)
+        slots.recount(campaign, campaign.tasks.all())
+
+
+def set_state(campaign: Campaign, state: str) -> None:
+    if state not in Campaign.State.values or campaign.imported:
+        raise InputError("The campaign cannot be put in that state.")
+    with slots.exclusive(campaign.pk):
+        Campaign.objects.filter(pk=campaign.pk).update(state=state)
+
+
+def delete(campaign: Campaign) -> None:
+    """Gold sets that were frozen from it stay."""
+    with slots.exclusive(campaign.pk):
+        campaign.delete()
+
+
+def _revise(campaign: Campaign, text: str) -> None:
+    last, text = campaign.guidelines.first(), "\n".join(text.strip().splitlines())
+    if last is None or last.text != text:
+        campaign.guidelines_version = last.version + 1 if last else 1
+        campaign.guidelines.create(version=campaign.guidelines_version, text=text)
+        campaign.save(update_fields=["guidelines_version"])
+
+
+def _known_tasks(campaign: Campaign, random: Random) -> list[Task]:
+    kinds = [Task.Kind.PRACTICE] * campaign.practice_count + [
+        Task.Kind.CHECK
+    ] * campaign.check_count
+    if not kinds:
+        return []
+    if campaign.known_gold is None:
+        raise InputError("Practice and check documents need a gold set to be drawn from.")
+    entries = campaign.known_gold.entries.order_by("document").values_list("document", "keyphrases")
+    if len(gold := [entry for entry in entries if entry[1]]) < len(kinds):
+        raise InputError(
+            f"Practice and checks need {len(kinds):,} documents, but that gold set has {len(gold):,}."
+        )
+    return [
+        Task(campaign=campaign, document_id=key, kind=kind, expected=keyphrases)
+        for kind, (key, keyphrases) in zip(kinds, random.sample(gold, len(kinds)), strict=True)
+    ]
+
+
+def _check_suggestions(campaign: Campaign) -> None:
+    """A check with no suggestions would give itself away."""
+    if run := campaign.suggestions:
+        lacking = campaign.tasks.exclude(document__in=run.rankings.values("document")).count()
+        if lacking:
+            raise InputError(
+                f"The run “{run}” lacks {lacking:,} of the campaign's documents, so it cannot suggest."
+            )

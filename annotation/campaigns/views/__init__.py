@@ -1,0 +1,1 @@
+"""Annotators see `joining` and `labelling`; the other pages are for a corpus's members."""
