@@ -6,7 +6,7 @@ from tempfile import TemporaryDirectory
 import click
 
 import kpweb  # noqa: F401  # sets up this process as the command does
-from benchmarks import accuracy, index, interfaces, speed
+from benchmarks import accuracy, careless, index, interfaces, labelling, speed
 from benchmarks.bench import Bench
 
 # In order: the others run over the index that the first one builds.
@@ -15,6 +15,8 @@ PARTS = {
     "accuracy": accuracy.measure,
     "speed": speed.measure,
     "interfaces": interfaces.measure,
+    "careless": careless.measure,
+    "labelling": labelling.measure,
 }
 
 
@@ -31,7 +33,7 @@ def benchmark(data: Path, parts: tuple[str, ...]) -> None:
     with TemporaryDirectory() as folder:
         os.environ["KPWEB_HOME"] = folder
         bench = Bench(data, Path(folder))
-        if parts and "index" not in parts:
+        if "index" not in parts and {*parts} - {"careless", "labelling"}:
             bench.kpweb("wikipedia", "build", *bench.dumps)
         for name, measure in PARTS.items():
             if name in parts or not parts:

@@ -13,6 +13,7 @@ from typing import NamedTuple
 import psutil
 
 CORPORA = {"Inspec": "Hulth2003.tar.gz", "KPCrowd": "500N-KPCrowd.zip"}
+PEERS = Path(__file__).parent.parent / ".venv-peers"
 
 
 class Cost(NamedTuple):
@@ -54,6 +55,15 @@ class Bench:
             - before.children_system
         )
         return Cost(seconds, cpu, peak / 2**20)
+
+
+def peer(*requirements: str) -> Path:
+    """The Python of an environment for this tool alone."""
+    python = PEERS / requirements[0].partition("=")[0] / "bin/python"
+    if not python.exists():
+        subprocess.run([sys.executable, "-m", "venv", python.parent.parent], check=True)
+    subprocess.run([python, "-m", "pip", "install", "--quiet", *requirements], check=True)
+    return python
 
 
 def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:

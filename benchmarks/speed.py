@@ -1,15 +1,12 @@
 """Documents per CPU second against yake: whole processes, the same JSONL in, the top 20 out."""
 
-import subprocess
-import sys
 from functools import partial
 from pathlib import Path
 from statistics import median
 
-from benchmarks.bench import CORPORA, Bench, print_table
+from benchmarks.bench import CORPORA, Bench, peer, print_table
 from extraction.methods.registry import METHODS
 
-PEERS = Path(__file__).parent.parent / ".venv-peers"
 YAKE = "yake==0.7.3"
 # The longest phrase for yake: its default for abstracts, and its faster and better setting for news.
 YAKE_WORDS = {"Inspec": 3, "KPCrowd": 1}
@@ -18,7 +15,7 @@ ROUNDS = 3
 
 
 def measure(bench: Bench) -> None:
-    python, rows = _peers(), []
+    python, rows = peer(YAKE), []
     for corpus, archive in CORPORA.items():
         bench.kpweb("convert", bench.data / archive, out=(jsonl := bench.folder / "corpus.jsonl"))
         size = len(jsonl.read_bytes().splitlines())
@@ -45,11 +42,3 @@ def measure(bench: Bench) -> None:
             for name, own in zip(tools, seconds, strict=True)
         ]
     print_table(["Corpus", "Tool", "Documents per CPU second", "Times yake"], rows)
-
-
-def _peers() -> Path:
-    python = PEERS / "bin/python"
-    if not python.exists():
-        subprocess.run([sys.executable, "-m", "venv", PEERS], check=True)
-    subprocess.run([python, "-m", "pip", "install", "--quiet", YAKE], check=True)
-    return python

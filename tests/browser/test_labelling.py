@@ -78,7 +78,8 @@ def lit(page):
 
 
 def test_offsets_count_code_points_and_slice_out_the_phrase(site, desk):
-    text = "📉 Oil prices fall 👨‍👩‍👧 families 𝛼 decay.\r\n\r\nA\ttab\tstop, no\u00a0break, two  spaces, line\r\nend."
+    text = "📉 Oil prices fall 👨‍👩‍👧 families 𝛼 decay.\r\n\r\n"
+    text += "A\ttab\tstop, no\u00a0break, two  spaces, line\r\nend."
     phrases = [
         "Oil prices",
         "families",

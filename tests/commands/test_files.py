@@ -108,3 +108,34 @@ def test_the_manuals_python_examples_run(page, monkeypatch):
     monkeypatch.chdir(SAMPLE.parents[2])
     (example,) = re.findall(r"```python\n(.*?)```", Path(page).read_text(), re.DOTALL)
     assert subprocess.run([sys.executable, "-c", example]).returncode == 0
+
+
+def test_answers_become_agreement_and_gold_whose_variants_count(tmp_path):
+    answers = [
+        {"annotator": name, "keyphrases": [{"text": "oil"}, {"text": name}]} for name in "xy"
+    ]
+    write_files(
+        tmp_path, {"a.jsonl": json.dumps({"id": "1", "text": "Oil", "annotations": answers})}
+    )
+    assert (
+        json.loads(kpweb("agreement", tmp_path / "a.jsonl", "--format", "json").stdout)["dice"]
+        == 0.5
+    )
+    assert "two annotators" in kpweb("agreement", SAMPLE).stderr
+    gold = json.loads(
+        kpweb("aggregate", tmp_path / "a.jsonl", "--rule", "votes", "--threshold", 2).stdout
+    )
+    assert (gold["keyphrases"], gold["votes"]) == (["oil"], {"oil": 2, "x": 1, "y": 1})
+
+    run = {"id": "1", "keyphrases": ["crude", "oil"]}
+    write_files(
+        tmp_path,
+        {
+            "g.jsonl": json.dumps(gold | {"variants": {"oil": ["crude"]}}),
+            "r.jsonl": json.dumps(run),
+        },
+    )
+    [scored] = json.loads(
+        kpweb("evaluate", tmp_path / "g.jsonl", tmp_path / "r.jsonl", "--format", "json").stdout
+    )
+    assert (scored["metrics"]["r_precision"], scored["metrics"]["precision@5"]) == (1, 0.2)

@@ -1,3 +1,5 @@
+from django.test import Client
+
 from annotation.accounts.models import User
 from annotation.accounts.services import setup_path
 from annotation.jobs.models import Job
@@ -48,3 +50,16 @@ def test_a_corpus_and_all_made_from_it_are_for_members_and_administrators(
 
 def test_resources_are_for_administrators(owner, administrator):
     assert [who.get("/resources/").status_code for who in (owner, administrator)] == [403, 200]
+
+
+def test_an_administrator_makes_an_account_whose_link_works_once(administrator, owner):
+    assert owner.post("/accounts/", {"username": "new"}).status_code == 403
+    link = administrator.post("/accounts/", {"username": "new"}).context["link"]
+    newcomer, password = Client(), "plum-ladder-42"
+    newcomer.post(newcomer.get(link).url, {"new_password1": password, "new_password2": password})
+    assert newcomer.get("/corpora/").status_code == 200
+    assert "used up" in Client().get(link, follow=True).text
+    administrator.post(
+        "/accounts/", {"user": User.objects.get(username="new").pk, "role": "no access"}
+    )
+    assert newcomer.get("/corpora/").status_code == 302

@@ -88,7 +88,10 @@ def hold(answer: Answer) -> bool:
 
 
 def release_expired(campaign: Campaign) -> None:
-    release(campaign, Answer.objects.filter(expires__lt=timezone.now(), task__campaign=campaign))
+    # Asked for one campaign's, SQLite would read all its answers instead of the index of claims.
+    expired = Answer.objects.filter(expires__lt=timezone.now()).values_list("pk", "task__campaign")
+    if own := [key for key, of in expired if of == campaign.pk]:
+        release(campaign, Answer.objects.filter(pk__in=own))
 
 
 def release(campaign: Campaign, claims: QuerySet[Answer]) -> None:

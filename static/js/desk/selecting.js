@@ -2,6 +2,12 @@
 
 const ordered = (a, b) => [Math.min(a, b), Math.max(a, b)];
 
+// A finger often lands between two words or two lines.
+function wordUnder({ clientX, clientY }) {
+  const near = [[0, 0], [-2, 0], [2, 0], [-5, 0], [5, 0], [0, -9], [0, 9]];
+  return near.map(([x, y]) => document.elementFromPoint(clientX + x, clientY + y)?.place).find((place) => place >= 0);
+}
+
 export class Selecting {
   constructor(container, on) {
     Object.assign(this, { container, on });
@@ -53,11 +59,11 @@ export class Selecting {
       this.container.addEventListener(name, (event) => event.pointerType !== "mouse" && handle(event));
     listen("pointerdown", (event) => {
       event.preventDefault(); // or mouse events would follow
-      first = last = event.target.place;
+      first = last = wordUnder(event);
     });
     const follow = (event) => {
       if (first === undefined) return;
-      last = document.elementFromPoint(event.clientX, event.clientY)?.place ?? last;
+      last = wordUnder(event) ?? last;
       this.text.paint("dragged", [ordered(first, last)]);
     };
     listen("pointermove", follow);

@@ -1,0 +1,101 @@
+"""Scripted annotators for kpweb and for Label Studio. Each sends what the tool's own page sends."""
+
+import json
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from itertools import islice
+from random import Random
+from typing import Any
+from uuid import uuid4
+
+from benchmarks.bench import Bench, peer
+from benchmarks.web import Browser, serving
+
+LABEL_STUDIO = "label-studio==1.23.2"
+PHRASES = 10
+_NO_CALLS_HOME = {
+    "COLLECT_ANALYTICS": "false",
+    "SENTRY_DSN": "",
+    "FRONTEND_SENTRY_DSN": "",
+    "LATEST_VERSION_CHECK": "false",
+    "FEATURE_FLAGS_OFFLINE": "true",
+}
+_CONFIG = """<View><Labels name="label" toName="text"><Label value="key"/></Labels>
+<Text name="text" value="$text"/></View>"""
+
+
+def marks(text: str, random: Random) -> list[re.Match[str]]:
+    words = list(islice(re.finditer(r"\b[a-zA-Z]{5,}\b", text), 60))
+    return random.sample(words, min(PHRASES, len(words)))
+
+
+class KpwebAnnotator:
+    def __init__(self, port: int, invite: str, number: int) -> None:
+        self.browser, self.random = Browser(port), Random(number)
+        self.browser.get(invite)
+        self.browser.fill(invite, secret=uuid4().hex, name=f"simulated {number}")
+        self.browser.get(self.browser.location.removesuffix("welcome/"))
+        page = self.browser.get(self.browser.location).decode()
+        self.task = json.loads(re.findall(r'application/json">(.*?)</script>', page)[0])[
+            "assignment"
+        ]
+        self.acknowledged: dict[str, list[Any]] = {}
+
+    def submit(self, autosave: bool = False) -> None:
+        labels = [
+            {"text": m[0], "spans": [m.span()]} for m in marks(self.task["text"], self.random)
+        ]
+        change = {"revision": 0, "tab": "only", "guidelines": 1, "seconds": 1, "sequence": 1}
+        if autosave:
+            self.browser.send(
+                self.task["url"], change | {"action": "save", "keyphrases": labels[:3]}
+            )
+        reply = self.browser.send(
+            self.task["url"], change | {"action": "submit", "keyphrases": labels}
+        )
+        self.acknowledged[self.task["url"]] = reply["saved"]["keyphrases"]
+        self.task = reply["next"]
+
+
+class LabelStudioAnnotator:
+    def __init__(self, port: int, project: int, number: int) -> None:
+        self.browser, self.random = _signed_up(port, number), Random(number)
+        self.next = f"/api/projects/{project}/next/"
+        self.task = json.loads(self.browser.get(self.next))
+
+    def submit(self) -> None:
+        result = [
+            {"from_name": "label", "to_name": "text", "type": "labels"}
+            | {"value": {"start": m.start(), "end": m.end(), "text": m[0], "labels": ["key"]}}
+            for m in marks(self.task["data"]["text"], self.random)
+        ]
+        self.browser.send(
+            f"/api/tasks/{self.task['id']}/annotations/", {"result": result, "lead_time": 1}
+        )
+        self.task = json.loads(self.browser.get(self.next))
+
+
+@contextmanager
+def label_studio(
+    bench: Bench, texts: Sequence[str], people: int
+) -> Iterator[list[LabelStudioAnnotator]]:
+    """As its `start` command serves it, on its default SQLite."""
+    program = peer(LABEL_STUDIO).with_name("label-studio")
+    options = ["--no-browser", "--internal-host", "127.0.0.1", "--log-level", "ERROR"]
+    folders = ("LABEL_STUDIO_BASE_DATA_DIR", "XDG_CONFIG_HOME", "XDG_CACHE_HOME")
+    env = _NO_CALLS_HOME | dict.fromkeys(folders, str(bench.folder / "label-studio"))
+    log = bench.folder / "label-studio.log"
+    with serving(lambda port: [program, "start", *options, "--port", port], log, env) as port:
+        owner = _signed_up(port, people)
+        settings = {"title": "Benchmark", "label_config": _CONFIG, "maximum_annotations": people}
+        project = owner.send("/api/projects/", settings)["id"]
+        owner.send(f"/api/projects/{project}/import", [{"text": text} for text in texts])
+        yield [LabelStudioAnnotator(port, project, number) for number in range(people)]
+
+
+def _signed_up(port: int, number: int) -> Browser:
+    browser = Browser(port)
+    browser.get("/user/signup/")
+    browser.fill("/user/signup/", email=f"simulated{number}@example.org", password=uuid4().hex)
+    return browser
