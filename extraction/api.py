@@ -8,7 +8,7 @@ from pathlib import Path
 from extraction.corpus.document import Document, check_text
 from extraction.corpus.reading import Report, read_with_answers
 from extraction.errors import InputError, ParameterError
-from extraction.evaluation.metrics import Evaluation, score_run
+from extraction.evaluation.metrics import Evaluation, Scorer, check_overlap
 from extraction.evaluation.protocols import DEFAULT_PROTOCOL, get_protocol
 from extraction.methods.base import Keyphrase
 from extraction.methods.registry import DEFAULT_METHOD, configure
@@ -60,7 +60,7 @@ def evaluate(
     phrases = {
         id_: [p if isinstance(p, str) else p.text for p in own] for id_, own in rankings.items()
     }
-    return score_run(documents, phrases, get_protocol(protocol), present_only)
+    return check_overlap(Scorer(documents, get_protocol(protocol), present_only).score(phrases))
 
 
 def _document(text: str) -> Document:

@@ -24,11 +24,11 @@ def rank_documents(
 
 
 def _rank_batch(methods: Sequence[Method], batch: Sequence[Document]) -> list[Result]:
-    analyses = analyse([document.text for document in batch])
-    return [
-        (document.id, [method.rank(analysis).keyphrases for method in methods])
-        for document, analysis in zip(batch, analyses, strict=True)
-    ]
+    analyses, results = analyse([document.text for document in batch])[::-1], []
+    for document in batch:
+        analysis = analyses.pop()  # so that what the methods share on it is freed at once
+        results.append((document.id, [method.rank(analysis).keyphrases for method in methods]))
+    return results
 
 
 def _batches(documents: Iterable[Document]) -> Iterator[list[Document]]:

@@ -95,10 +95,14 @@ class Rows:
     def text(self, row: int) -> str:
         return self[row].tobytes().decode()
 
+    def lengths(self, rows: Array) -> Array:
+        before = self._ends[rows.astype(np.int64) - 1]
+        lengths: Array = self._ends[rows].astype(np.int64) - np.where(rows > 0, before, 0)
+        return lengths
+
     def gather(self, rows: Array) -> tuple[Array, Array]:
         """The values of many rows, joined, and the length of each row."""
-        ends = self._ends[rows].astype(np.int64)
-        lengths = ends - np.where(rows > 0, self._ends[rows - 1], 0)
+        ends, lengths = self._ends[rows].astype(np.int64), self.lengths(rows)
         places = np.arange(lengths.sum()) + np.repeat(ends - lengths.cumsum(), lengths)
         return self._values[places], lengths
 

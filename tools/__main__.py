@@ -8,6 +8,7 @@ STEPS = {
     "lexicon": lexicon.build_lexicon,
     "models": models.build,
     "wordnet": wordnet.build,
+    "wordnet-details": wordnet.build_details,
     "frequencies": frequencies.build,
 }
 
@@ -15,7 +16,7 @@ STEPS = {
 @click.command()
 @click.argument("steps", nargs=-1, type=click.Choice(list(STEPS)))
 def rebuild(steps: tuple[str, ...]) -> None:
-    """Rebuild the packaged data, or some of it. NLTK_DATA needs wordnet, conll2000, masc_tagged."""
+    """Rebuild the packaged data, or some of it. docs/development.md says what it needs."""
     for name, build in STEPS.items():
         if name in steps or not steps:
             click.echo(f"Building {name}", err=True)

@@ -5,11 +5,16 @@ from itertools import chain
 from typing import Any
 
 import numpy as np
-from nltk.corpus import wordnet
+from nltk.corpus import wordnet, wordnet_ic
+from nltk.corpus.reader.wordnet import information_content
 
 from extraction.knowledge import DATA
-from extraction.tables import row_ends, sorted_keys, write_tables
+from extraction.tables import Array, row_ends, sorted_keys, write_tables
 from extraction.text.keys import phrase_key
+from extraction.text.stopwords import FUNCTION_WORDS
+
+# The information content of a synset that the corpus lacks. NLTK's is as good as infinite too.
+UNSEEN = 1e30
 
 
 def _parents(synset: Any) -> list[Any]:
@@ -65,3 +70,34 @@ def build() -> None:
             "senses_ends": row_ends(senses),
         },
     )
+
+
+def _related(synset: Any) -> list[Any]:
+    parts = synset.part_meronyms() + synset.member_meronyms() + synset.substance_meronyms()
+    wholes = synset.part_holonyms() + synset.member_holonyms() + synset.substance_holonyms()
+    return sorted({*_parents(synset), *synset.hyponyms(), *parts, *wholes})
+
+
+def build_details() -> None:
+    """What only the rarer measures need: information content in the BNC, glosses and relations."""
+    synsets, counts = sorted(wordnet.all_synsets("n")), wordnet_ic.ic("ic-bnc.dat")
+    number = {synset: row for row, synset in enumerate(synsets)}
+    content = [min(information_content(synset, counts), UNSEEN) for synset in synsets]
+    vocabulary = {word: n for n, word in enumerate(sorted({*map(phrase_key, FUNCTION_WORDS)}))}
+    info = {"function_words": len(vocabulary), "most_information": max({*content} - {UNSEEN})}
+    glosses = [
+        [
+            vocabulary.setdefault(word, len(vocabulary))
+            for word in phrase_key(synset.definition()).split()
+        ]
+        for synset in synsets
+    ]
+    related = [*map(_related, synsets)]
+    arrays: dict[str, Array] = {
+        "information": np.array(content, np.float32),
+        "glosses": np.array([*chain(*glosses)], np.uint16),
+        "glosses_ends": row_ends(glosses),
+        "related": np.array([number[synset] for synset in chain(*related)], np.uint32),
+        "related_ends": row_ends(related),
+    }
+    write_tables(DATA / "wordnet-details.tables", info, arrays)

@@ -1,6 +1,9 @@
 """How readers share out the files of one input."""
 
+import re
+from ast import literal_eval
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from typing import NamedTuple
 
 from extraction.corpus.document import Document
@@ -43,3 +46,11 @@ class Shelf:
 
 def phrase_list(text: str, separator: str) -> list[str]:
     return [phrase for part in text.split(separator) if (phrase := " ".join(part.split()))]
+
+
+def cell_phrases(cell: str) -> list[str]:
+    """A list as people and programs write it in one cell. A comma separates only if nothing else does."""
+    if re.fullmatch(r"\[\s*(['\"].*['\"]\s*)?\]", cell := cell.strip(), re.DOTALL):
+        with suppress(ValueError, SyntaxError, MemoryError, RecursionError):
+            return phrase_list("\0".join(map(str, literal_eval(cell))), "\0")
+    return phrase_list(cell, next((mark for mark in ";|\n·\t" if mark in cell), ","))

@@ -8,8 +8,8 @@ import numpy as np
 
 from extraction.corpus.document import Document
 from extraction.evaluation.agreement import Agreement, D, P, agreement_of
-from extraction.evaluation.protocols import words
 from extraction.text.keys import phrase_key
+from extraction.text.stems import words
 from extraction.text.stopwords import FUNCTION_WORDS
 
 FLAGS = {

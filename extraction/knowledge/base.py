@@ -1,12 +1,11 @@
-"""What WordNet and Wikipedia have in common: words name concepts, and concepts are related."""
+"""What WordNet and Wikipedia have in common: words name concepts."""
 
-from abc import ABC, abstractmethod
 from collections.abc import Callable
 from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
-from extraction.tables import Array, Tables
+from extraction.tables import Tables
 
 T = TypeVar("T")
 
@@ -18,7 +17,7 @@ class Sense(NamedTuple):
     commonness: float  # the share of the label's uses that mean this concept
 
 
-class Knowledge(ABC):
+class Knowledge:
     name: str
 
     def __init__(self, tables: Tables) -> None:
@@ -39,10 +38,6 @@ class Knowledge(ABC):
 
     def title(self, concept: int) -> str:
         return self._names.text(concept)
-
-    @abstractmethod
-    def relatedness(self, concepts: Array) -> Array:
-        """A symmetric matrix of values in [0, 1], with 1 on its diagonal."""
 
 
 def open_current(load: Callable[[Path], T], path: Path) -> T:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from extraction.knowledge.base import Knowledge
+from extraction.knowledge.measures import Measure
 from extraction.tables import Array
 from extraction.text.keys import word_key
 from extraction.text.stopwords import FUNCTION_WORDS
@@ -48,15 +49,14 @@ class Resolved(NamedTuple):
     relatedness: Array  # term x term
 
 
-def resolve(
-    terms: Sequence[str], knowledge: Knowledge, senses: int, context_weight: float
-) -> Resolved:
+def resolve(terms: Sequence[str], measure: Measure, senses: int, context_weight: float) -> Resolved:
     """Choose each term's concept among its commonest `senses`, and relate the terms.
 
     A sense scores (1 - w) commonness + w fit. Its fit is its relatedness to the other terms' senses,
     weighted by their commonness, as a share of the fit of all the term's senses. A term with no
     concept is related to itself alone.
     """
+    knowledge = measure.knowledge()
     options = [
         (number, *sense)
         for number, term in enumerate(terms)
@@ -68,7 +68,7 @@ def resolve(
         return resolved
     owners, concepts, commonness = map(np.array, zip(*options, strict=True))
     distinct, places = np.unique(concepts, return_inverse=True)
-    related = knowledge.relatedness(distinct)[places][:, places]
+    related = measure.relate(knowledge, distinct)[places][:, places]
 
     fit = (related * (owners[:, None] != owners)) @ commonness
     fit /= np.maximum(np.bincount(owners, fit)[owners], 1e-12)

@@ -1,15 +1,20 @@
 """What every method is: typed parameters, and a function from an analysed text to a ranking."""
 
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any, ClassVar, NamedTuple, Self
+from typing import Annotated, Any, ClassVar, NamedTuple, Self
 
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 from extraction.text.analysis import Analysis, Span
-from extraction.text.candidates import Candidate
+from extraction.text.candidates import Candidate, Selection
 
 # More phrases than this cannot be read in a picture.
 DRAWN = 60
+
+Candidates = Annotated[
+    Selection,
+    Meta(description="Noun and adjective chunks, as in the thesis, or adjective-noun runs."),
+]
 
 
 class Keyphrase(Struct, frozen=True, omit_defaults=True):
@@ -53,6 +58,7 @@ class Method(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     name: ClassVar[str]
     title: ClassVar[str]
     summary: ClassVar[str]
+    draws: ClassVar[bool] = False  # whether its rankings have a graph
 
     def rank(self, document: Analysis) -> Ranking:
         raise NotImplementedError
@@ -64,6 +70,10 @@ class Method(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     def label(self) -> str:
         """The name to show wherever its results appear."""
         return self.title
+
+    def implied(self) -> dict[str, object]:
+        """Values of parameters that its label stands for already, besides the defaults."""
+        return {}
 
     def versions(self) -> dict[str, str]:
         """The versions of the resources that it uses. Raises ResourceError if one is missing."""
@@ -79,6 +89,10 @@ def scored(
     candidates: Sequence[Candidate], scores: Sequence[float], order: Iterable[int]
 ) -> list[Keyphrase]:
     return [Keyphrase(candidates[i].text, round(scores[i], 9), candidates[i].spans) for i in order]
+
+
+def ranked(candidates: Sequence[Candidate], scores: Sequence[float]) -> list[Keyphrase]:
+    return scored(candidates, scores, best_first(scores))
 
 
 def filled(candidates: Iterable[Candidate]) -> list[Keyphrase]:

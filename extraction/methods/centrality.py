@@ -19,10 +19,10 @@ def pagerank(
     """Equation 7, and the thesis's equation 20, solved directly for their fixed point.
 
     `preference` is where the walker restarts, and `dangling` where it goes from a node with no
-    edge. Each sums to 1, and is uniform if not given.
+    edge. Each sums to 1, and is uniform if not given. With direction, a column is a node's way out.
     """
     uniform = np.full(len(weights), 1 / len(weights))
-    strength = weights.sum(axis=1, dtype=float)
+    strength = weights.sum(axis=0, dtype=float)
     system = weights * (-damping / np.where(strength > 0, strength, 1))
     system[:, strength == 0] = -damping * (uniform if dangling is None else dangling)[:, None]
     system.flat[:: len(weights) + 1] += 1

@@ -27,6 +27,7 @@ _LONGEST_COMPOUND = 3
 class LexicalChains(Method, frozen=True, kw_only=True):
     name: ClassVar = "chains"
     title: ClassVar = "Lexical chains"
+    draws: ClassVar = True
     summary: ClassVar = "The most central nouns of each paragraph's strongest WordNet chains."
 
     scoring: Annotated[

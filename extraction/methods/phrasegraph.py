@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 from itertools import chain, combinations
+from typing import Any
 
 import numpy as np
 
-from extraction.knowledge.base import Knowledge
+from extraction.knowledge.measures import Measure
 from extraction.knowledge.phrases import matching, phrase_relatedness
 from extraction.knowledge.terms import resolve
 from extraction.methods.base import DRAWN, Edge, Graph, Keyphrase, Node
@@ -15,16 +16,16 @@ class PhraseGraph:
     def __init__(
         self,
         phrases: Sequence[Sequence[str]],
-        knowledge: Knowledge,
+        measure: Measure,
         senses: int,
         context_weight: float,
     ) -> None:
         """Each phrase is given as its terms."""
-        self._knowledge = knowledge
+        self._knowledge = measure.knowledge()
         self._terms = list(dict.fromkeys(chain.from_iterable(phrases)))
         number = {term: row for row, term in enumerate(self._terms)}
         self._phrases = [[number[term] for term in terms] for terms in phrases]
-        self._concepts, self._related = resolve(self._terms, knowledge, senses, context_weight)
+        self._concepts, self._related = resolve(self._terms, measure, senses, context_weight)
         self.weights = phrase_relatedness(self._phrases, self._related)
         np.fill_diagonal(self.weights, 0)
 
@@ -50,6 +51,16 @@ class PhraseGraph:
         return Graph(
             "phrases", nodes, edges, {"total": len(order), "knowledge": self._knowledge.name}
         )
+
+    def pair(self) -> dict[str, Any]:
+        """The first two phrases as in Figure 3.1: their terms, all weights between them, and the matching."""
+        a, b = self._phrases[:2]
+        return {
+            "terms": [[*map(self._term, terms)] for terms in (a, b)],
+            "weights": self._related[np.ix_(a, b)].tolist(),
+            "matches": self._matches(0, 1),
+            "relatedness": float(self.weights[0, 1]),
+        }
 
     def _term(self, term: int) -> dict[str, str | None]:
         concept = self._concepts[term]

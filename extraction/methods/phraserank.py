@@ -3,23 +3,23 @@
 from collections import Counter
 from collections.abc import Sequence
 from functools import partial
-from typing import Annotated, ClassVar, Literal, Self
+from typing import Annotated, Any, ClassVar, Literal, Self
 
 import numpy as np
 from msgspec import Meta
 from msgspec.structs import replace
 
-from extraction.knowledge.base import Knowledge
+from extraction.errors import ParameterError
 from extraction.knowledge.frequencies import Background, frequencies
+from extraction.knowledge.measures import MEASURES, USUAL, Measure, MeasureName
 from extraction.knowledge.terms import split_terms
-from extraction.knowledge.wikipedia.index import index_path, wikipedia
-from extraction.knowledge.wordnet import wordnet
-from extraction.methods.base import Method, Ranking, best_first, scored
+from extraction.knowledge.wikipedia.index import index_path
+from extraction.methods.base import Candidates, Method, Ranking, best_first, scored
 from extraction.methods.centrality import pagerank
 from extraction.methods.phrasegraph import PhraseGraph
 from extraction.tables import Array
 from extraction.text.analysis import Analysis
-from extraction.text.candidates import Candidate, Selection, select
+from extraction.text.candidates import Candidate, select
 
 Terms = Sequence[Sequence[str]]
 
@@ -31,20 +31,22 @@ Damping = Annotated[
     float,
     Meta(ge=0, le=0.99, description="The graph's share of a score; 0 ranks by preference alone."),
 ]
-Candidates = Annotated[
-    Selection,
-    Meta(description="Noun and adjective chunks, as in the thesis, or adjective-noun runs."),
-]
 
 
 class PhraseGraphMethod(Method, frozen=True, kw_only=True):
     """Select candidates, weight them, relate them, and walk the graph."""
+
+    draws: ClassVar = True
 
     damping: Damping = 0.85
     candidates: Candidates = "chunks"
     knowledge: Annotated[
         Literal["auto", "wikipedia", "wordnet"],
         Meta(description="Where relatedness comes from; auto is Wikipedia if there is an index."),
+    ] = "auto"
+    relatedness: Annotated[
+        Literal["auto", MeasureName],
+        Meta(description="Between terms; auto is links over Wikipedia, or wu-palmer over WordNet."),
     ] = "auto"
     background: Annotated[Background, Meta(description="The corpus behind IDF.")] = "packaged"
     senses: Annotated[
@@ -75,21 +77,39 @@ class PhraseGraphMethod(Method, frozen=True, kw_only=True):
         raise NotImplementedError
 
     def rank(self, document: Analysis) -> Ranking:
-        knowledge = self._knowledge()
-        candidates = select(document, self.candidates)
+        """All but the preference and the walk is shared with other variants on the same document."""
+        measure = self.measure()
+        selected = (measure.resource, self.candidates)
+        candidates, terms, size = document.shared(
+            ("terms", *selected), partial(self._select, document)
+        )
         if not candidates:
             return Ranking([])
-        terms = [split_terms(candidate.text, knowledge) for candidate in candidates]
         preference = self.preference(candidates, terms)
-        if sum(map(len, terms)) > self.max_phrases:
-            kept = self._most_preferred(candidates, terms, preference)
+        kept: tuple[int, ...] = ()
+        if size > self.max_phrases:
+            kept = tuple(self._most_preferred(candidates, terms, preference).tolist())
             candidates, terms = [candidates[i] for i in kept], [terms[i] for i in kept]
-            preference = preference[kept]
-        graph = PhraseGraph(terms, knowledge, self.senses, self.context_weight)
+            preference = preference[list(kept)]
+        related = (measure, self.senses, self.context_weight)
+        graph = document.shared(
+            ("graph", *selected, kept, *related), partial(PhraseGraph, terms, *related)
+        )
         scores = self.walk(graph.weights, preference / preference.sum()).tolist()
         order = best_first(scores)
         keyphrases = scored(candidates, scores, order)
         return Ranking(keyphrases, partial(graph.describe, order, keyphrases))
+
+    def relate(self, a: str, b: str) -> dict[str, Any]:
+        """Two phrases with no other context."""
+        measure = self.measure()
+        terms = [split_terms(phrase, measure.knowledge()) for phrase in (a, b)]
+        return PhraseGraph(terms, measure, self.senses, self.context_weight).pair()
+
+    def _select(self, document: Analysis) -> tuple[list[Candidate], Terms, int]:
+        knowledge, candidates = self.measure().knowledge(), select(document, self.candidates)
+        terms = [split_terms(candidate.text, knowledge) for candidate in candidates]
+        return candidates, terms, sum(map(len, terms))
 
     def _most_preferred(
         self, candidates: Sequence[Candidate], terms: Terms, preference: Array
@@ -101,22 +121,31 @@ class PhraseGraphMethod(Method, frozen=True, kw_only=True):
         return np.sort(best[np.cumsum([len(terms[i]) for i in best]) <= 4 * self.max_phrases])
 
     def pinned(self) -> Self:
-        if self.knowledge != "auto":
-            return self
-        return replace(self, knowledge="wikipedia" if index_path().exists() else "wordnet")
+        if self.relatedness == "auto":
+            found = "wikipedia" if index_path().exists() else "wordnet"
+            knowledge = found if self.knowledge == "auto" else self.knowledge
+            return replace(self, knowledge=knowledge, relatedness=USUAL[knowledge])
+        resource = MEASURES[self.relatedness].resource
+        if self.knowledge not in {"auto", resource}:
+            raise ParameterError(f"relatedness={self.relatedness} needs knowledge={resource}.")
+        return replace(self, knowledge=resource)
+
+    def measure(self) -> Measure:
+        return MEASURES[self.pinned().relatedness]
+
+    def implied(self) -> dict[str, object]:
+        knowledge = self.pinned().knowledge
+        return {"knowledge": knowledge, "relatedness": USUAL[knowledge]}
 
     def label(self) -> str:
         return f"{self.title} (WordNet)" if self.pinned().knowledge == "wordnet" else self.title
 
     def versions(self) -> dict[str, str]:
-        knowledge = self._knowledge()
+        knowledge = self.measure().knowledge()
         return {
             knowledge.name: knowledge.version,
             "frequencies": frequencies(self.background).version,
         }
-
-    def _knowledge(self) -> Knowledge:
-        return wikipedia() if self.pinned().knowledge == "wikipedia" else wordnet()
 
 
 def _term_frequencies(candidates: Sequence[Candidate], terms: Terms) -> Counter[str]:

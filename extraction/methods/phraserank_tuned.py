@@ -6,8 +6,9 @@ from typing import ClassVar
 import numpy as np
 
 from extraction.knowledge.frequencies import frequencies
+from extraction.methods.base import Candidates
 from extraction.methods.centrality import pagerank
-from extraction.methods.phraserank import Candidates, Damping, PhraseGraphMethod, Terms
+from extraction.methods.phraserank import Damping, PhraseGraphMethod, Terms
 from extraction.tables import Array
 from extraction.text.candidates import Candidate
 

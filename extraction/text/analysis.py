@@ -1,8 +1,9 @@
 """A document, analysed once for all methods."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
+from typing import Any, TypeVar
 
 from extraction.text.chunker import chunk
 from extraction.text.keys import word_key
@@ -12,6 +13,7 @@ from extraction.text.stopwords import ALSO_NOUNS, STOP_WORDS
 from extraction.text.tagger import tag
 from extraction.text.tokens import Tokens, tokenize
 
+T = TypeVar("T")
 Span = tuple[int, int]
 
 # Anything longer is a path, a formula or data.
@@ -40,6 +42,7 @@ class Analysis:
     sentences: list[range]
     _batch: _Batch
     _place: slice
+    _shared: dict[Hashable, Any] = field(default_factory=dict)
 
     @cached_property
     def tags(self) -> list[str]:
@@ -61,6 +64,13 @@ class Analysis:
     @cached_property
     def paragraphs(self) -> list[range]:
         return split_paragraphs(self.keys, self.sentences, set(line_starts(self.text, self.tokens)))
+
+    def shared(self, key: Hashable, compute: Callable[[], T]) -> T:
+        """Work that several methods, or several settings of one, need only once."""
+        if key not in self._shared:
+            self._shared[key] = compute()
+        found: T = self._shared[key]
+        return found
 
     def span(self, tokens: range) -> Span:
         return self.tokens.starts[tokens.start], self.tokens.ends[tokens.stop - 1]

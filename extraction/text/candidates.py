@@ -26,11 +26,17 @@ class Candidate:
     key: str
     text: str  # as first written, on one line
     spans: list[Span]
-    first: int  # the number of its first token
+    places: list[range]  # the same, in tokens
+
+    @property
+    def first(self) -> int:
+        return self.places[0].start
 
 
 def select(document: Analysis, selection: Selection) -> list[Candidate]:
-    return group(document, chunks(document) if selection == "chunks" else adjective_noun(document))
+    """The list is shared between methods, so it must not be changed."""
+    stretches = chunks if selection == "chunks" else adjective_noun
+    return document.shared(selection, lambda: group(document, stretches(document)))
 
 
 def group(document: Analysis, stretches: Iterable[range]) -> list[Candidate]:
@@ -41,12 +47,17 @@ def group(document: Analysis, stretches: Iterable[range]) -> list[Candidate]:
         written = document.text[start:end]
         if candidate := found.get(key := phrase_key(written)):
             candidate.spans.append(span)
+            candidate.places.append(tokens)
         else:
-            found[key] = Candidate(key, " ".join(written.split()), [span], tokens.start)
+            found[key] = Candidate(key, " ".join(written.split()), [span], [tokens])
     return list(found.values())
 
 
 def letters(document: Analysis) -> str:
+    return document.shared("letters", lambda: _letters(document))
+
+
+def _letters(document: Analysis) -> str:
     return "".join(
         [
             _LETTERS.get(tag, "w") if content else "s" if word[-1].isalnum() else "."

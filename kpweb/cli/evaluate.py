@@ -1,21 +1,21 @@
 """Scores run files against gold, with no database."""
 
-import json
 from collections.abc import Sequence
 from pathlib import Path
 
 import click
 
 from extraction.corpus.document import Document
-from extraction.corpus.runs import read_run
-from extraction.errors import InputError
-from extraction.evaluation.metrics import CUTOFFS, Evaluation, count_of, score_run
-from extraction.evaluation.protocols import DEFAULT_PROTOCOL, PROTOCOLS, Protocol, get_protocol
-from extraction.evaluation.tables import as_csv, as_latex, as_text
+from extraction.corpus.files import file_at
+from extraction.corpus.runs import RunFile, read_run
+from extraction.errors import InputError, ParameterError
+from extraction.evaluation.export import FORMATS, Export
+from extraction.evaluation.metrics import MAX_CUTOFF, Evaluation, Scorer, check_overlap, repeats
+from extraction.evaluation.protocols import DEFAULT_PROTOCOL, PROTOCOLS, get_protocol
+from extraction.evaluation.statistics import TESTS
+from extraction.evaluation.summary import Summary, columns_of, main_column
+from extraction.version import __version__
 from kpweb.cli.common import documents_in, say, split_option
-
-_COLUMNS = {f"precision@{k}": f"P@{k}" for k in CUTOFFS}
-_COLUMNS |= {"recall@10": "R@10", "f1@5": "F1@5", "f1@10": "F1@10", "r_precision": "R-Precision"}
 
 
 @click.command()
@@ -24,65 +24,66 @@ _COLUMNS |= {"recall@10": "R@10", "f1@5": "F1@5", "f1@10": "F1@10", "r_precision
 @click.option(
     "--protocol", "name", default=DEFAULT_PROTOCOL, metavar="NAME", help=", ".join(PROTOCOLS) + "."
 )
+@click.option("--cutoff", type=click.IntRange(1, MAX_CUTOFF), default=10, show_default=True)
 @click.option("--present-only", is_flag=True, help="Drop gold phrases that are not in the text.")
 @click.option(
-    "--format", "form", type=click.Choice(["table", "json", "csv", "latex"]), default="table"
+    "--baseline", type=Path, help="The RUN that the others are tested against; the first."
 )
+@click.option("--test", type=click.Choice(list(TESTS)), default="t", show_default=True)
+@click.option("--format", "form", type=click.Choice(list(FORMATS)), default="table")
 @split_option
 def evaluate(
-    gold: Path, paths: Sequence[Path], name: str, present_only: bool, form: str, split: str | None
+    gold: Path,
+    paths: Sequence[Path],
+    name: str,
+    cutoff: int,
+    present_only: bool,
+    baseline: Path | None,
+    test: str,
+    form: str,
+    split: str | None,
 ) -> None:
-    """Score each RUN (run JSONL) against the keyphrases of the corpus GOLD."""
-    protocol = get_protocol(name)
+    """Score each RUN (JSONL or CSV) against the keyphrases of the corpus GOLD."""
+    columns = columns_of(get_protocol(name), cutoff)
+    if baseline and baseline not in paths:
+        raise ParameterError(f"The baseline {baseline} is not one of the runs.")
     documents = list(documents_in([gold], split))
     if not any(document.keyphrases for document in documents):
         answered = any(document.annotations or document.votes for document in documents)
         hint = " Make some from its answers with `kpweb aggregate`." * answered
         raise InputError(f"{gold} has no gold keyphrases.{hint}")
-    results = [_score(documents, path, protocol, present_only) for path in paths]
+    scorers = {
+        own: Scorer(documents, PROTOCOLS[own], present_only)
+        for own in {c.protocol for c in columns}
+    }
     stems = [path.stem for path in paths]
     names = stems if len(set(stems)) == len(stems) else list(map(str, paths))
-    runs = list(zip(names, results, strict=True))
-    scored, kept = len(results[0].tallies), "present" if present_only else "all"
-    facts = {"protocol": name, "gold": kept, "documents": scored}
-    if form == "json":
-        click.echo(
-            json.dumps([{"run": run, "metrics": r.metrics, **facts} for run, r in runs], indent=2)
-        )
-    elif form == "csv":
-        rows = [[run, *facts.values(), *result.metrics.values()] for run, result in runs]
-        click.echo(as_csv([["run", *facts, *results[0].metrics], *rows]), nl=False)
-    else:
-        shown = [metric for metric in _COLUMNS if metric in results[0].metrics]
-        table = [["Run", *(_COLUMNS[metric] for metric in shown)]]
-        table += [
-            [run, *(f"{result.metrics[metric]:.4f}" for metric in shown)] for run, result in runs
-        ]
-        caption = f"Protocol: {name} ({protocol.description}). Gold: {kept} phrases. Documents: {scored:,}."
-        click.echo(
-            as_latex(table, caption) if form == "latex" else f"{caption}\n{as_text(table)}",
-            nl=False,
-        )
+    runs, made = [], []
+    for label, path in zip(names, paths, strict=True):
+        run = read_run(file_at(path))
+        scores = {own: scorer.score(run.rankings) for own, scorer in scorers.items()}
+        _check(documents, path, run, scores[name])
+        runs.append((label, scores))
+        made.append(run.made)
+    summary = Summary(columns, runs, paths.index(baseline or paths[0]), test)
+    facts = {
+        "protocol": name,
+        "gold": "present" if present_only else "all",
+        "split": split or "all",
+        "kpweb": __version__,
+    }
+    click.echo(
+        FORMATS[form][1](Export(summary, main_column(columns, cutoff), facts, made)), nl=False
+    )
 
 
-def _score(
-    documents: Sequence[Document], path: Path, protocol: Protocol, present_only: bool
-) -> Evaluation:
-    run = read_run(path)
+def _check(documents: Sequence[Document], path: Path, run: RunFile, result: Evaluation) -> None:
     try:
-        result = score_run(documents, run.rankings, protocol, present_only)
+        notices = check_overlap(result).notices() + repeats(run.repeated)
     except InputError as error:
         raise InputError(f"{path}: {error}") from error
-    notices = result.notices()
-    if run.repeated:
-        notices.append(f"Repeated ids, of which the first line counts: {count_of(run.repeated)}")
     splits = {document.split for document in documents if document.id in run.rankings}
-    if (
-        result.missing
-        and len(splits) == 1
-        and any(d.split not in splits for d in documents)
-        and None not in splits
-    ):
+    others = any(document.split not in splits for document in documents)
+    if result.missing and len(splits) == 1 and others and None not in splits:
         notices.append(f"To score only the split that the run covers, add --split {splits.pop()}")
     say(*(f"{path.name}: {notice}" for notice in notices))
-    return result

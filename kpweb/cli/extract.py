@@ -14,7 +14,7 @@ from extraction.errors import ParameterError
 from extraction.evaluation.tables import as_csv, as_text
 from extraction.methods.base import Keyphrase
 from extraction.methods.parameters import parameters
-from extraction.methods.registry import DEFAULT_METHOD, METHODS, configure, method_class, provenance
+from extraction.methods.registry import DEFAULT_METHOD, configure, provenance, usable_methods
 from extraction.pipeline import rank_documents
 from kpweb.cli.common import counted, documents_in, inputs_argument, say, split_option
 
@@ -81,9 +81,8 @@ def convert(inputs: Sequence[Path], split: str | None) -> None:
 @click.command()
 def methods() -> None:
     """List the methods and their parameters."""
-    for name in METHODS:
-        method = method_class(name)
-        click.echo(f"{name}: {method.summary}")
+    for method in usable_methods():
+        click.echo(f"{method.name}: {method.summary}")
         for p in parameters(method):
             click.echo(f"  {p.name}={p.default}\n      {p.description} ({p.allowed})")
         click.echo()

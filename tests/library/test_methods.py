@@ -13,6 +13,7 @@ import extraction
 from extraction.errors import InputError, ParameterError
 from extraction.methods.parameters import parameters
 from extraction.methods.registry import METHODS, configure, full_label, method_class
+from extraction.pipeline import rank_documents
 from extraction.text.analysis import analyse
 from extraction.text.keys import phrase_key
 from tests.texts import SAMPLE_TEXTS, odd_texts
@@ -54,6 +55,8 @@ def test_phrases_are_distinct_ordered_and_sliced_out_by_their_spans(method, text
     ],
 )
 def test_small_texts(method, text, expected):
+    if method == "frequency":
+        expected = sorted(" ".join(expected).split())
     assert sorted(phrases(text, method)) == expected
 
 
@@ -98,6 +101,21 @@ def test_a_ranking_does_not_depend_on_its_batch(method):
     assert extraction.extract_many(SAMPLE_TEXTS[::-1], method, None)[::-1] == alone
 
 
+def test_variants_that_share_a_graph_rank_as_they_do_alone():
+    settings = [
+        {"variant": "PG"},
+        {"max_phrases": 10},
+        {"variant": "PPGW", "max_phrases": 10},
+        {"relatedness": "lin"},
+        {},
+    ]
+    methods = [configure("phraserank", own) for own in settings]
+    ((_, together),) = rank_documents([extraction.Document("", SAMPLE_TEXTS[0])], methods)
+    assert together == [
+        extraction.extract(SAMPLE_TEXTS[0], "phraserank", None, **own) for own in settings
+    ]
+
+
 def test_several_processes_give_the_same_rankings_in_order():
     texts = ["Iron, zinc, tin, lead.", "Oak, ash, elm.", "Cod, eel."] * 400
     assert extraction.extract_many(texts, "chains", jobs=2) == extraction.extract_many(
@@ -106,15 +124,16 @@ def test_several_processes_give_the_same_rankings_in_order():
 
 
 @every_method
-def test_every_choice_of_every_parameter_runs_and_draws(method):
+def test_every_choice_of_every_parameter_runs_and_draws(method, index):
     document = analyse(SAMPLE_TEXTS[:1])[0]
     for parameter in parameters(method_class(method)):
         limits = [True, False] if parameter.type is bool else [parameter.minimum, parameter.maximum]
-        for value in set(parameter.choices or limits) - {"wikipedia", "bnc"}:
+        for value in set(parameter.choices or limits) - {"bnc"}:
             ranking = configure(method, {parameter.name: value}).rank(document)
             graph = ranking.graph()
             assert ranking.keyphrases
-            assert all(max(edge.source, edge.target) < len(graph.nodes) for edge in graph.edges)
+            assert (graph is not None) == method_class(method).draws
+            assert not graph or all(max(e.source, e.target) < len(graph.nodes) for e in graph.edges)
 
 
 @pytest.mark.parametrize(

@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 import extraction
 from extraction.errors import InputError, ResourceError
 from extraction.knowledge.frequencies import frequencies, install_bnc
+from extraction.knowledge.measures import MEASURES
 from extraction.knowledge.phrases import phrase_relatedness
 from extraction.knowledge.terms import resolve, split_terms
 from extraction.knowledge.wikipedia.index import wikipedia
@@ -57,7 +58,10 @@ def test_a_phrase_is_split_into_its_longest_terms(index):
 
 @pytest.mark.parametrize(("context", "article"), [("loan", "Bank"), ("river", "Bank (geography)")])
 def test_context_chooses_a_sense(index, context, article):
-    assert wikipedia().title(resolve(["bank", context], wikipedia(), 3, 0.8).concepts[0]) == article
+    assert (
+        wikipedia().title(resolve(["bank", context], MEASURES["links"], 3, 0.8).concepts[0])
+        == article
+    )
 
 
 # Four phrases. The first two terms of each pair below share in-links; "zork" is related to nothing.

@@ -8,7 +8,6 @@ from hypothesis import strategies as st
 from extraction import Document
 from extraction.corpus import files, jsonl
 from extraction.corpus.reading import Report, read_documents
-from extraction.corpus.runs import read_run
 from extraction.errors import InputError
 from tests.archives import tarred, write_files, zipped
 
@@ -132,13 +131,3 @@ def test_an_archive_past_the_limit_is_refused(read, monkeypatch):
     monkeypatch.setattr(files, "MAX_UNPACKED_BYTES", 1000)
     with pytest.raises(InputError, match="unpacks to more than"):
         read({"a.txt.gz": gzip.compress(b"a" * 2000)})
-
-
-def test_a_run_holds_strings_or_objects(tmp_path):
-    write_files(
-        tmp_path,
-        {"r.jsonl": '{"id": 1, "keyphrases": ["a", {"text": "b", "score": 1}]}', "bad.jsonl": "{}"},
-    )
-    assert read_run(tmp_path / "r.jsonl").rankings == {"1": ["a", "b"]}
-    with pytest.raises(InputError, match="line 1 is not run JSONL"):
-        read_run(tmp_path / "bad.jsonl")

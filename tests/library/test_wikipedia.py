@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 from extraction.errors import InputError, ResourceError
+from extraction.knowledge.measures import MEASURES
 from extraction.knowledge.wikipedia.build import build_index
 from extraction.knowledge.wikipedia.index import index_path, wikipedia
 from extraction.knowledge.wikipedia.wikitext import Site, raw_links
@@ -47,7 +48,7 @@ def test_relatedness_is_one_minus_equation_13(index):
     concepts = [
         wikipedia().senses(key)[0].concept for key in ("loan", "interest rate", "debt", "music")
     ]
-    related = wikipedia().relatedness(np.array(concepts))
+    related = MEASURES["links"].relate(wikipedia(), np.array(concepts))
     assert related[0] == pytest.approx([1, 1 - math.log(3 / 2) / math.log(10 / 3), 0, 0], abs=1e-6)
 
 

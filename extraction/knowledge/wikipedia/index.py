@@ -1,4 +1,4 @@
-"""The memory-mapped index, and Milne and Witten's link measure over it (thesis equation 13)."""
+"""The memory-mapped index, and the two link measures of thesis 3.2 over it."""
 
 from pathlib import Path
 
@@ -10,7 +10,7 @@ from extraction.knowledge.base import Knowledge, open_current
 from extraction.tables import Array, Tables
 
 # Labels are stored by phrase key, so a change to the key function needs a new format too.
-FORMAT = 1
+FORMAT = 2
 
 
 class Wikipedia(Knowledge):
@@ -25,8 +25,26 @@ class Wikipedia(Knowledge):
         super().__init__(tables)
         self.info = tables.info
         self.inlinks = tables.rows("inlinks")
+        self._outlinks = tables.rows("outlinks")
+        self._repeats = tables.rows("repeats", ends="outlinks")
 
-    def relatedness(self, concepts: Array) -> Array:
+    def link_vector(self, concepts: Array) -> Array:
+        """Equations 11 and 12: the cosine of two articles' links, weighted by count and rarity."""
+        from scipy.sparse import csr_array
+
+        targets, counts = self._outlinks.gather(concepts)
+        known, columns = np.unique(targets, return_inverse=True)
+        rarity = np.log(self.info["articles"] / self.inlinks.lengths(known))
+        weights = self._repeats.gather(concepts)[0] * rarity[columns]
+        vectors = csr_array(
+            (weights, columns, np.r_[0, counts.cumsum()]), (len(concepts), len(known) + 1)
+        )
+        products = (vectors @ vectors.T).toarray()
+        lengths = np.sqrt(np.maximum(products.diagonal(), 1e-12))
+        cosines: Array = products / lengths / lengths[:, None]
+        return cosines
+
+    def shared_links(self, concepts: Array) -> Array:
         """One minus the distance of equation 13, clipped to [0, 1]; 0 with no shared in-link."""
         from scipy.sparse import csr_array  # slow to import, and not needed to describe the index
 
@@ -44,7 +62,6 @@ class Wikipedia(Knowledge):
         spread = np.maximum(np.log(np.float32(articles)) - smaller, 1e-6)
         distance = (larger - np.log(np.maximum(shared, 1))) / spread
         related: Array = np.clip(1 - distance, 0, 1) * (shared > 0)
-        np.fill_diagonal(related, 1)
         return related
 
 

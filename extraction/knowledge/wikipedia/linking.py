@@ -36,7 +36,17 @@ _STEPS = (
        SELECT source, unnest(string_split(links, '|')) AS title FROM pages JOIN articles USING (title)""",
     "CREATE TABLE pairs AS SELECT concept, source FROM links JOIN targets USING (title)",
     "DROP TABLE links",
-    "CREATE TABLE inlinks AS SELECT DISTINCT concept, source FROM pairs ORDER BY concept, source",
+    """CREATE TABLE inlinks AS
+       SELECT concept, source, least(count(*), 255)::UTINYINT AS repeats FROM pairs
+       GROUP BY concept, source ORDER BY concept, source""",
+    "DROP TABLE pairs",
+    "CREATE TABLE homes AS SELECT source, concept AS home FROM articles JOIN concepts ON name = title",
+    """CREATE TABLE outlinks AS
+       SELECT home, concept, repeats FROM inlinks JOIN homes USING (source) ORDER BY home, concept""",
+    """CREATE TABLE outlink_counts AS
+       SELECT coalesce(n, 0) AS n
+       FROM concepts LEFT JOIN (SELECT home, count(*) AS n FROM outlinks GROUP BY home) ON home = concept
+       ORDER BY concept""",
     """CREATE TABLE inlink_counts AS
        SELECT coalesce(n, 0) AS n
        FROM concepts LEFT JOIN (SELECT concept, count(*) AS n FROM inlinks GROUP BY concept) USING (concept)
@@ -99,6 +109,9 @@ class Linker:
             "names_ends": self._ends("concepts", "strlen(name)"),
             "inlinks": self._column("inlinks", "source", np.uint32),
             "inlinks_ends": self._ends("inlink_counts", "n"),
+            "outlinks": self._column("outlinks", "concept", np.uint32),
+            "repeats": self._column("outlinks", "repeats", np.uint8),
+            "outlinks_ends": self._ends("outlink_counts", "n"),
             "labels": self._column("sense_counts", "label", np.uint64),
             "senses": self._column("senses", "concept", np.uint32),
             "commonness": self._column("senses", "commonness", np.float32),

@@ -44,7 +44,7 @@ def spill(folder: Path, block: Block) -> Spilled:
             links = raw_links(page.findtext("revision[last()]/text", ""))
             found = [(target, anchor) for raw, anchor in links if (target := article(raw))]
             anchors.update(found)
-            pages.append(f"{title}\t\t{'|'.join({target for target, _ in found})}\n")
+            pages.append(f"{title}\t\t{'|'.join(target for target, _ in found)}\n")
         else:
             # A redirect out of the articles leads to itself, and is dropped as a loop.
             pages.append(f"{title}\t{article(redirect.get('title', '')) or title}\t\n")

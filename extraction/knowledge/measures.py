@@ -1,0 +1,94 @@
+"""The relatedness measures of thesis chapter 3, each scaled to [0, 1] so that it can weigh an edge."""
+
+from collections.abc import Callable
+from typing import Any, Literal, NamedTuple
+
+import numpy as np
+
+from extraction.knowledge.base import Knowledge
+from extraction.knowledge.wikipedia.index import Wikipedia, wikipedia
+from extraction.knowledge.wordnet import WordNet, wordnet
+from extraction.tables import Array
+
+# Edges from WordNet 3.0's root to its deepest noun.
+DEPTH = 19
+
+MeasureName = Literal[
+    "links",
+    "link-vector",
+    "path",
+    "leacock-chodorow",
+    "wu-palmer",
+    "resnik",
+    "lin",
+    "jiang-conrath",
+    "lesk",
+    "extended-lesk",
+]
+
+
+class Measure(NamedTuple):
+    title: str
+    resource: Literal["wikipedia", "wordnet"]
+    compute: Callable[[Any, Array], Array]
+
+    def knowledge(self) -> Knowledge:
+        return wikipedia() if self.resource == "wikipedia" else wordnet()
+
+    def relate(self, knowledge: Knowledge, concepts: Array) -> Array:
+        """A symmetric matrix with 1 on its diagonal."""
+        related = self.compute(knowledge, concepts)
+        np.fill_diagonal(related, 1)
+        return related
+
+
+def _path(net: WordNet, synsets: Array) -> Array:
+    return 1 / (1.0 + net.distances(synsets))
+
+
+def _leacock_chodorow(net: WordNet, synsets: Array) -> Array:
+    """Equation 2, over its value for equal synsets."""
+    scaled: Array = 1 - np.log(1.0 + net.distances(synsets)) / np.log(2 * DEPTH)
+    return scaled.clip(0)
+
+
+def _wu_palmer(net: WordNet, synsets: Array) -> Array:
+    similarity = net.wu_palmer(synsets)
+    larger: Array = np.maximum(similarity, similarity.T)
+    return larger
+
+
+def _resnik(net: WordNet, synsets: Array) -> Array:
+    """Equation 5, over the content of a synset that was seen once."""
+    scaled: Array = net.information(synsets)[1] / net.details.info["most_information"]
+    return scaled.clip(max=1)
+
+
+def _lin(net: WordNet, synsets: Array) -> Array:
+    own, shared = net.information(synsets)
+    lin: Array = 2 * shared / np.maximum(own + own[:, None], 1e-12)
+    return lin
+
+
+def _jiang_conrath(net: WordNet, synsets: Array) -> Array:
+    """Equation 7 is a distance d; this is 1 / (1 + d)."""
+    own, shared = net.information(synsets)
+    near: Array = 1 / (1 + (own + own[:, None] - 2 * shared))
+    return near
+
+
+MEASURES: dict[str, Measure] = {
+    "links": Measure("Wikipedia link measure", "wikipedia", Wikipedia.shared_links),
+    "link-vector": Measure("Wikipedia link vectors", "wikipedia", Wikipedia.link_vector),
+    "path": Measure("Path", "wordnet", _path),
+    "leacock-chodorow": Measure("Leacock-Chodorow", "wordnet", _leacock_chodorow),
+    "wu-palmer": Measure("Wu-Palmer", "wordnet", _wu_palmer),
+    "resnik": Measure("Resnik", "wordnet", _resnik),
+    "lin": Measure("Lin", "wordnet", _lin),
+    "jiang-conrath": Measure("Jiang-Conrath", "wordnet", _jiang_conrath),
+    "lesk": Measure("Lesk", "wordnet", lambda net, own: net.gloss_overlap(own, extended=False)),
+    "extended-lesk": Measure(
+        "Extended gloss overlap", "wordnet", lambda net, own: net.gloss_overlap(own, extended=True)
+    ),
+}
+USUAL = {"wikipedia": "links", "wordnet": "wu-palmer"}
