@@ -14,7 +14,14 @@ from annotation.accounts.models import User
 from extraction.errors import KpwebError
 
 PAGE_SIZE = 50
-_TYPES = {"jsonl": "application/jsonl", "csv": "text/csv; charset=utf-8"}
+_TYPES = {
+    "jsonl": "application/jsonl",
+    "json": "application/json",
+    "csv": "text/csv; charset=utf-8",
+    "md": "text/markdown; charset=utf-8",
+    "tex": "application/x-tex",
+    "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
+}
 
 
 class Request(HttpRequest):

@@ -6,7 +6,7 @@ from tempfile import TemporaryDirectory
 import click
 
 import kpweb  # noqa: F401  # sets up this process as the command does
-from benchmarks import accuracy, careless, index, interfaces, labelling, speed
+from benchmarks import accuracy, careless, index, interfaces, labelling, speed, workbench
 from benchmarks.bench import Bench
 
 # In order: the others run over the index that the first one builds.
@@ -15,6 +15,7 @@ PARTS = {
     "accuracy": accuracy.measure,
     "speed": speed.measure,
     "interfaces": interfaces.measure,
+    "workbench": workbench.measure,
     "careless": careless.measure,
     "labelling": labelling.measure,
 }

@@ -8,9 +8,10 @@ from typing import Any
 import extraction
 from benchmarks.bench import CORPORA, Bench, print_table
 from extraction import Document
+from extraction.corpus.files import file_at
 from extraction.corpus.runs import read_run
 from extraction.evaluation.metrics import CUTOFFS
-from extraction.evaluation.protocols import words
+from extraction.text.stems import words
 from extraction.text.stopwords import FUNCTION_WORDS
 
 INSPEC: list[tuple[str, dict[str, Any]]] = [
@@ -22,7 +23,8 @@ INSPEC: list[tuple[str, dict[str, Any]]] = [
     ("phraserank-tuned", {}),
     ("phraserank-tuned", {"knowledge": "wordnet"}),
     ("phraserank-tuned", {"damping": 0}),
-    ("textrank", {}),
+    *((name, {}) for name in ("textrank", "singlerank", "positionrank", "multipartiterank")),
+    *((name, {}) for name in ("tfidf", "first", "frequency")),
     ("chains", {}),
 ]
 KPCROWD: list[tuple[str, dict[str, Any]]] = [
@@ -105,4 +107,4 @@ def _runs(
 
 def _peer_runs(bench: Bench, corpus: str) -> dict[str, dict[str, Any]]:
     paths = sorted(bench.data.glob(f"runs/{corpus}-test.*.jsonl"))
-    return {path.stem.partition(".")[2]: read_run(path).rankings for path in paths}
+    return {path.stem.partition(".")[2]: read_run(file_at(path)).rankings for path in paths}

@@ -2,12 +2,13 @@
 
 import bz2
 import re
-import time
 from collections.abc import Callable
 from functools import partial
 
 import extraction
-from benchmarks.bench import Bench, print_table
+from benchmarks import inside
+from benchmarks.bench import Bench, print_table, seconds
+from extraction.methods.registry import DEFAULT_METHOD
 
 SIZES = {
     "A sentence": 20,
@@ -23,7 +24,7 @@ def measure(bench: Bench) -> None:
     with bz2.open(bench.dumps[-1], "rt", encoding="utf-8") as dump:
         pages = re.findall(r"<text[^>]*>([^#<][^<]*)", dump.read(30_000_000))
     words = re.sub(r"\[\[(?:[^\]|]*\|)?|\]\]", "", " ".join(pages)).split()
-    try_page, rows = _try_page(), []
+    rows = []
     for name, size in SIZES.items():
         text = " ".join(words[:size])
         (path := bench.folder / "text.txt").write_text(text, encoding="utf-8")
@@ -49,19 +50,8 @@ def measure(bench: Bench) -> None:
 def _seconds(call: Callable[[], object]) -> float:
     """The second of two calls, as in a program that is already running."""
     call()
-    started = time.perf_counter()
-    call()
-    return time.perf_counter() - started
+    return seconds(call)
 
 
-def _try_page() -> Callable[[str], object]:
-    from kpweb.startup import start
-
-    start()
-    from django.test import Client
-
-    from annotation.accounts.models import User
-
-    client = Client(HTTP_HOST="localhost")
-    client.force_login(User.objects.create_user("benchmark"))
-    return lambda text: client.post("/try/", {"text": text, "methods": "phraserank-tuned"})
+def try_page(text: str) -> object:
+    return inside.client().post("/try/", {"text": text, "methods": DEFAULT_METHOD})

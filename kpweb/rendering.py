@@ -24,3 +24,18 @@ def tab(context: template.RequestContext, label: str, view: str, *arguments: int
 def copyable(context: template.RequestContext, label: str, path: str) -> dict[str, str]:
     """A link to one of our pages, to be passed on."""
     return {"label": label, "link": context.request.build_absolute_uri("/")[:-1] + path}
+
+
+@register.inclusion_tag("parts/selects.html")
+def select(*selects: object) -> dict[str, object]:
+    return {"selects": selects}
+
+
+@register.inclusion_tag("parts/sorter.html", takes_context=True)
+def sorter(
+    context: template.RequestContext, heading: str, key: str, number: bool = False
+) -> dict[str, object]:
+    """The heading of a column that sorts its table. Numbers start with the largest."""
+    order = {key: "ascending", f"-{key}": "descending"}.get(context["sort"])
+    descends = order == "ascending" or (number and not order)
+    return {"heading": heading, "number": number, "order": order, "next": "-" * descends + key}

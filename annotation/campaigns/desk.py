@@ -34,6 +34,7 @@ def assignment(answer: Answer, so_far: Progress) -> dict[str, Any]:
         "suggestions": [
             phrase.spans[0] for phrase in (suggested or [])[:SUGGESTED] if phrase.spans
         ],
+        "pool": answer.task.pool,
         "progress": progress,
         "problem": obstacle(answer),
         "limits": [campaign.min_phrases, campaign.max_phrases],
@@ -46,7 +47,7 @@ def state(answer: Answer) -> dict[str, Any]:
     typed = [str(label["text"]) for label in answer.latest if not label.get("spans")]
     return {
         "keyphrases": answer.latest,
-        "patterns": {text: pattern(text) for text in typed},
+        "patterns": {text: pattern(text) for text in answer.task.pool or typed},
         "revision": answer.revision,
         "tab": answer.tab,
         "seconds": answer.seconds or 0,

@@ -5,6 +5,7 @@ from django import forms
 from annotation.campaigns.models import Campaign, new_secret
 from annotation.campaigns.services.people import INVITE_DAYS
 from annotation.corpora.queries import split_choices
+from annotation.experiments.queries import finished_runs
 from annotation.gold.models import GoldSet
 
 MAX_TEXT = 50_000
@@ -21,6 +22,7 @@ _SECTIONS = {
         ("answers_per_document", "Answers a document", "Each from another person."),
         ("min_phrases", "Fewest phrases", "“No keyphrases” is always allowed."),
         ("max_phrases", "Most phrases", ""),
+        ("judged_top", "Phrases from each run", "They are pooled, and their origin is hidden."),
         ("cap", "Most documents a person", "Empty for no limit."),
         (
             "claim_minutes",
@@ -53,7 +55,18 @@ _SECTIONS = {
 }
 _FIELDS = [field for section in _SECTIONS.values() for field in section]
 # These chose the campaign's documents, so they cannot change afterwards.
-_DRAWN = ("split", "sample_size", "seed", "known_gold", "practice_count", "check_count")
+_DRAWN = (
+    "split",
+    "sample_size",
+    "seed",
+    "known_gold",
+    "practice_count",
+    "check_count",
+    "judged_top",
+)
+_NOT_JUDGING = {"min_phrases", "max_phrases", "suggestions"} | {
+    name for name, _, _ in _SECTIONS["Practice and checks"]
+}
 
 
 class CampaignForm(forms.ModelForm):  # type: ignore[type-arg]
@@ -77,18 +90,28 @@ class CampaignForm(forms.ModelForm):  # type: ignore[type-arg]
             fields[name].disabled = instance.pk is not None and name in _DRAWN
         fields["split"].choices = split_choices(instance.corpus)
         fields["known_gold"].queryset = GoldSet.objects.filter(corpus=instance.corpus)
-        fields["suggestions"].queryset = instance.corpus.runs.filter(finished__isnull=False)
+        fields["suggestions"].queryset = finished_runs(instance.corpus)
         fields["known_gold"].empty_label, fields["suggestions"].empty_label = "none", "off"
+        if instance.judged and instance.judged.split:
+            fields["split"].choices = [(instance.judged.split,) * 2]
+        for name in _NOT_JUDGING if instance.judged else ["judged_top"]:
+            del fields[name]
 
     def sections(self) -> dict[str, list[forms.BoundField]]:
-        return {title: [self[name] for name, _, _ in own] for title, own in _SECTIONS.items()}
+        found = {
+            title: [self[n] for n, _, _ in own if n in self.fields]
+            for title, own in _SECTIONS.items()
+        }
+        return {title: own for title, own in found.items() if own}
 
     def changed_settings(self) -> list[str]:
         return [name for name in self.changed_data if name != "guidelines"]
 
     def clean(self) -> None:
         super().clean()
-        if not self.errors and self.cleaned_data["min_phrases"] > self.cleaned_data["max_phrases"]:
+        if not self.errors and self.cleaned_data.get("min_phrases", 0) > self.cleaned_data.get(
+            "max_phrases", 0
+        ):
             self.add_error("min_phrases", "This is more than the most.")
 
 

@@ -6,7 +6,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from annotation.corpora.models import MAX_NAME_LENGTH, Corpus, Document
-from annotation.experiments.models import Run
+from annotation.experiments.models import Comparison, Run
 from annotation.gold.models import GoldSet
 
 MAX_PHRASES = 200
@@ -43,6 +43,12 @@ class Campaign(models.Model):
     claim_minutes = models.PositiveIntegerField(default=30, validators=_between(1, 100_000))
     guidelines_version = models.PositiveIntegerField(default=0)
     suggestions = models.ForeignKey(Run, models.RESTRICT, null=True, blank=True, related_name="+")
+
+    # People then tick the good ones among its runs' first phrases, and mark none of their own.
+    judged = models.ForeignKey(
+        Comparison, models.RESTRICT, null=True, blank=True, related_name="judging"
+    )
+    judged_top = models.PositiveIntegerField(default=10, validators=_between(1, 50))
 
     known_gold = models.ForeignKey(
         GoldSet, models.RESTRICT, null=True, blank=True, related_name="+"
@@ -98,6 +104,7 @@ class Task(models.Model):
     # The answers still wanted, less those that are claimed. Only work has slots; below 0 is a surplus.
     free = models.IntegerField(default=0)
     expected = models.JSONField(null=True)  # the gold of a practice or check document
+    pool = models.JSONField(null=True)  # the phrases to judge
 
     class Meta:
         ordering = ("pk",)

@@ -2,17 +2,24 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from hashlib import blake2b
 from itertools import pairwise
 from typing import NamedTuple
 
 from extraction.text.analysis import Span
+from extraction.text.keys import phrase_key
 
 # Where marks overlap, a piece looks like the first of these that covers it.
 _OUTCOMES = ("hit", "near", "miss")
 
 
+def mark_id(phrase: str) -> str:
+    """The same for a phrase in the text, in every list and in every graph."""
+    return blake2b(phrase_key(phrase).encode(), digest_size=5).hexdigest()
+
+
 class Mark(NamedTuple):
-    id: str  # shared with the phrase's entry in a list
+    id: str
     kind: str  # "gold", or an outcome
     spans: Sequence[Span]
 
@@ -38,6 +45,10 @@ def pieces(text: str, marks: Sequence[Mark]) -> Iterator[Piece]:
         classes = [kind for kind in _OUTCOMES if kind in kinds][:1] + sorted(
             kinds.difference(_OUTCOMES)
         )
+        # A click on the text selects the first: one that is seen, if there is one.
+        covering = sorted(
+            (marks[number] for number in depth), key=lambda mark: mark.kind == "unmarked"
+        )
         yield Piece(
-            text[start:end], " ".join(classes), " ".join(marks[number].id for number in depth)
+            text[start:end], " ".join(classes), " ".join(dict.fromkeys(m.id for m in covering))
         )

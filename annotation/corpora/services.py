@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice
 from pathlib import Path
+from random import Random
 from tempfile import TemporaryFile
 from typing import IO, NamedTuple
 
@@ -99,6 +100,22 @@ def add_member(corpus: Corpus, username: str) -> None:
 
 def remove_member(corpus: Corpus, user_id: int) -> None:
     corpus.members.remove(user_id)
+
+
+@transaction.atomic
+def make_splits(corpus: Corpus, seed: int) -> None:
+    """60% train, 20% validation and 20% test. The same ids and seed give the same splits anywhere."""
+    if corpus.documents.exclude(split="").exists():
+        raise InputError("This corpus has splits already.")
+    keys = [key for _, key in sorted(corpus.documents.values_list("name", "pk"))]
+    if len(keys) < 5:
+        raise InputError("Splits need at least 5 documents.")
+    Random(seed).shuffle(keys)
+    fifth = round(len(keys) / 5)
+    corpus.documents.update(split="train")
+    for split, own in (("test", keys[:fifth]), ("validation", keys[fifth : 2 * fifth])):
+        for start in range(0, len(own), 500):
+            Document.objects.filter(pk__in=own[start : start + 500]).update(split=split)
 
 
 def delete(corpus: Corpus) -> None:

@@ -10,5 +10,6 @@ urlpatterns = [
     path("corpora/<int:corpus_id>/upload/", views.upload, name="add-documents"),
     path("corpora/<int:corpus_id>/delete/", views.delete, name="delete-corpus"),
     path("corpora/<int:corpus_id>/members/", views.members, name="members"),
+    path("corpora/<int:corpus_id>/splits/", views.make_splits, name="make-splits"),
     path("documents/<int:document_id>/", views.document_detail, name="document"),
 ]

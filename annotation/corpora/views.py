@@ -1,6 +1,7 @@
 from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
+from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.http import require_POST
 
 from annotation.corpora import queries, services, uploads
@@ -67,6 +68,19 @@ def members(request: Request, corpus_id: int) -> HttpResponse:
         redirect("members", corpus.pk)
         if corpus in corpora_for(request.user)
         else redirect("corpora")
+    )
+
+
+@require_POST
+def make_splits(request: Request, corpus_id: int) -> HttpResponse:
+    corpus, seed = get_corpus(request.user, corpus_id), number_in(request.POST, "seed")
+    with errors_as_messages(request):
+        services.make_splits(corpus, seed)
+        sizes = ", ".join(f"{size:,} {name}" for name, size in queries.split_sizes(corpus).items())
+        messages.success(request, f"Made splits with seed {seed}: {sizes}.")
+    back = request.POST.get("next", "")
+    return redirect(
+        back if back[:1] == "/" and url_has_allowed_host_and_scheme(back, None) else corpus
     )
 
 

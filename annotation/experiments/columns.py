@@ -1,14 +1,16 @@
 """One document's rankings in columns, and their graphs, each marked against the gold."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
 import msgspec
 
-from annotation.corpora.highlights import Mark
+from annotation.corpora.highlights import Mark, mark_id
 from extraction.evaluation.protocols import Protocol, Variants
 from extraction.evaluation.verdicts import judge
 from extraction.methods.base import Graph, Keyphrase
+from extraction.text.keys import phrase_key
+from extraction.text.locate import locate
 
 
 class Entry(NamedTuple):
@@ -16,19 +18,21 @@ class Entry(NamedTuple):
     gold: str | None  # the gold phrase that it hit or nearly hit
     mark: Mark  # its kind is the outcome, or "phrase" where there is no gold
 
+    @property
+    def words(self) -> str:
+        """For the graphs that have words as nodes."""
+        return " ".join(map(mark_id, phrase_key(self.phrase.text).split()))
+
 
 def entries(
-    keyphrases: Sequence[Keyphrase], gold: Variants, protocol: Protocol, top: int, prefix: str
+    keyphrases: Sequence[Keyphrase], gold: Variants, protocol: Protocol, top: int
 ) -> list[Entry]:
     if not gold:
-        return [
-            Entry(p, None, Mark(f"{prefix}-{n}", "phrase", p.spans))
-            for n, p in enumerate(keyphrases[:top])
-        ]
+        return [Entry(p, None, Mark(mark_id(p.text), "phrase", p.spans)) for p in keyphrases[:top]]
     by_text = {phrase.text: phrase for phrase in keyphrases}
     return [
-        Entry(by_text[text], matched, Mark(f"{prefix}-{n}", outcome, by_text[text].spans))
-        for n, (text, outcome, matched) in enumerate(judge(list(by_text), gold, protocol, top))
+        Entry(by_text[text], matched, Mark(mark_id(text), outcome, by_text[text].spans))
+        for text, outcome, matched in judge(list(by_text), gold, protocol, top)
     ]
 
 
@@ -38,7 +42,17 @@ def graph_data(graph: Graph | None, gold: Variants, protocol: Protocol) -> dict[
     data: dict[str, Any] = msgspec.to_builtins(graph)
     for node in data["nodes"]:
         if "rank" in node:
-            node["gold"] = any(
-                verdict.outcome == "hit" for verdict in judge([node["label"]], gold, protocol, 1)
-            )
+            verdicts = judge([node["label"]], gold, protocol, 1)
+            node |= {
+                "gold": any(v.outcome == "hit" for v in verdicts),
+                "mark": mark_id(node["label"]),
+            }
     return data | {"has_gold": bool(gold)}
+
+
+def node_marks(text: str, graphs: Iterable[dict[str, Any] | None]) -> list[Mark]:
+    labels = {
+        node["label"] for graph in graphs if graph for node in graph["nodes"] if "mark" in node
+    }
+    found = locate(text, sorted(labels)) if labels else {}
+    return [Mark(mark_id(label), "unmarked", spans) for label, spans in found.items()]

@@ -1,3 +1,6 @@
+import json
+
+import msgspec
 from django.db import models
 from django.urls import reverse
 
@@ -12,10 +15,12 @@ class Run(models.Model):
     corpus = models.ForeignKey(Corpus, models.CASCADE, related_name="runs")
     job = models.ForeignKey(Job, models.SET_NULL, null=True, related_name="runs")
     split = models.CharField(max_length=255, blank=True)
-    method = models.CharField(max_length=100)
+    method = models.CharField(max_length=100, blank=True)  # none if it was uploaded
     label = models.TextField()
     parameters = models.JSONField()
     versions = models.JSONField()
+    notices = models.JSONField(default=list)  # what its file had wrong
+    is_context = models.BooleanField(default=False)  # a plain baseline that every report shows
     created = models.DateTimeField(auto_now_add=True)
     finished = models.DateTimeField(null=True)
 
@@ -25,11 +30,20 @@ class Run(models.Model):
     def __str__(self) -> str:
         return self.label
 
+    @property
+    def uploaded(self) -> bool:
+        return not self.method
+
+
+class StructEncoder(json.JSONEncoder):
+    def encode(self, o: object) -> str:
+        return msgspec.json.encode(o).decode()
+
 
 class Ranking(models.Model):
     run = models.ForeignKey(Run, models.CASCADE, related_name="rankings")
     document = models.ForeignKey(Document, models.CASCADE, related_name="rankings")
-    keyphrases = models.JSONField()  # as in run JSONL
+    keyphrases = models.JSONField(encoder=StructEncoder)  # as in run JSONL
 
     class Meta:
         constraints = (
@@ -45,6 +59,8 @@ class Comparison(models.Model):
     runs = models.ManyToManyField(Run, related_name="comparisons")
     split = models.CharField(max_length=255, blank=True)
     protocol = models.CharField(max_length=20)
+    preset = models.CharField(max_length=20, blank=True)
+    secret = models.CharField(max_length=64, unique=True, null=True)  # of its read-only link
     created = models.DateTimeField(auto_now_add=True)
 
     class Meta:
@@ -52,3 +68,38 @@ class Comparison(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("comparison", args=[self.pk])
+
+
+class Sweep(models.Model):
+    corpus = models.ForeignKey(Corpus, models.CASCADE, related_name="sweeps")
+    gold_set = models.ForeignKey(GoldSet, models.RESTRICT, related_name="+")
+    job = models.ForeignKey(Job, models.SET_NULL, null=True, related_name="+")
+    method = models.CharField(max_length=100)
+    axes = models.JSONField()  # one or two: a parameter's name, and its values
+    # Parameters, versions and label of each point of the grid, row by row, and then of the defaults.
+    settings = models.JSONField()
+    protocol = models.CharField(max_length=20)
+    metric = models.CharField(max_length=20)
+    choose_on = models.CharField(max_length=20)
+    created = models.DateTimeField(auto_now_add=True)
+    finished = models.BooleanField(default=False)
+
+    class Meta:
+        ordering = ("-pk",)
+
+    def __str__(self) -> str:
+        return f"{self.settings[-1]['label']} by {' and '.join(name for name, _ in self.axes)}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("sweep", args=[self.pk])
+
+
+class SweepScore(models.Model):
+    sweep = models.ForeignKey(Sweep, models.CASCADE, related_name="scores")
+    document = models.ForeignKey(Document, models.CASCADE, related_name="+")
+    fractions = models.JSONField()  # the metric's top under each setting, and its bottom
+
+    class Meta:
+        constraints = (
+            models.UniqueConstraint(fields=["sweep", "document"], name="one_score_a_document"),
+        )

@@ -1,71 +1,82 @@
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any
 
 import msgspec
-from django.core.cache import cache
+from django.db.models import QuerySet, TextField
+from django.db.models.functions import Cast
 
-from annotation.corpora.models import Document
-from annotation.corpora.queries import in_split
-from annotation.experiments.models import Comparison, Ranking, Run
-from annotation.gold.models import GoldSet
-from annotation.gold.queries import labelled
+from annotation.corpora.models import Corpus, Document
+from annotation.experiments.models import Run
 from extraction.corpus import runs as run_files
 from extraction.errors import ResourceError
-from extraction.evaluation.metrics import Evaluation, score_run
-from extraction.evaluation.protocols import PROTOCOLS
 from extraction.methods.base import Keyphrase, Method
-from extraction.methods.registry import configure, versions
+from extraction.methods.registry import configure, usable_methods
+from extraction.methods.registry import versions as versions_of
+from extraction.text.locate import locate
+
+
+class _Text(msgspec.Struct):
+    text: str
+
+
+_TEXTS = msgspec.json.Decoder(list[_Text])
+
+
+def runs_of(corpus: Corpus) -> QuerySet[Run]:
+    """Those that someone asked for."""
+    return corpus.runs.filter(is_context=False)
+
+
+def finished_runs(corpus: Corpus) -> QuerySet[Run]:
+    return runs_of(corpus).filter(finished__isnull=False)
+
+
+def baseline_runs(corpus: Corpus, split: str) -> list[Run]:
+    """The latest of each plain baseline that covers the split."""
+    runs = corpus.runs.filter(is_context=True, finished__isnull=False, split__in=["", split])
+    return [*{run.method: run for run in runs}.values()]
+
+
+def draws(run: Run) -> bool:
+    return any(method.name == run.method and method.draws for method in usable_methods())
 
 
 def method_of(run: Run) -> Method:
-    """The run's method, over the very resources that it was started with."""
-    method = configure(run.method, run.parameters)
-    for name, version in versions(method).items():
-        if name != "kpweb" and version != run.versions.get(name):
+    if run.uploaded:
+        raise ResourceError(f"{run.label} was made by another tool.")
+    return same_method(run.method, run.parameters, run.versions, run.label)
+
+
+def same_method(
+    name: str, parameters: Mapping[str, object], versions: Mapping[str, str], label: str
+) -> Method:
+    """The method over the very resources that it was started with."""
+    method = configure(name, parameters)
+    for resource, version in versions_of(method).items():
+        if resource != "kpweb" and version != versions.get(resource):
             raise ResourceError(
-                f"{run.label} was run with {name} “{run.versions.get(name)}”, "
+                f"{label} was run with {resource} “{versions.get(resource)}”, "
                 f"which has been replaced by “{version}”. Run it again."
             )
     return method
 
 
 def keyphrases_of(run: Run, document: Document) -> list[Keyphrase] | None:
-    ranking = run.rankings.filter(document=document).first()
-    return msgspec.convert(ranking.keyphrases, list[Keyphrase]) if ranking else None
+    if not (ranking := run.rankings.filter(document=document).first()):
+        return None
+    if run.uploaded:
+        spans = locate(document.text, [phrase["text"] for phrase in ranking.keyphrases])
+        return [Keyphrase(text, 0, own) for text, own in spans.items()]
+    return msgspec.convert(ranking.keyphrases, list[Keyphrase])
 
 
-def top_phrases(
-    comparison: Comparison, documents: list[int], top: int
-) -> dict[tuple[int, int], list[str]]:
-    """By the keys of document and run."""
-    rankings = Ranking.objects.filter(run__comparisons=comparison, document__in=documents)
-    rows = rankings.values_list("document_id", "run_id", "keyphrases")
-    return {
-        (document, run): [phrase["text"] for phrase in phrases[:top]]
-        for document, run, phrases in rows
-    }
-
-
-def evaluations(
-    run: Run, gold: GoldSet, split: str, protocols: set[str], present_only: bool
-) -> dict[str, Evaluation]:
-    """A run's scores by protocol. Runs and gold sets never change, so scores are kept."""
-    stamp = (
-        f"{run.pk}:{run.created.timestamp()}:{gold.pk}:{split.encode().hex()[:100]}:{present_only}"
+def phrases_of(run: Run, documents: Iterable[Any] | None = None) -> dict[str, list[str]]:
+    """By document id. Spans and scores are most of a ranking, and are not decoded."""
+    rankings = (
+        run.rankings.all() if documents is None else run.rankings.filter(document__in=documents)
     )
-    found: dict[str, Evaluation] = {
-        name: kept for name in protocols if (kept := cache.get(f"{stamp}:{name}"))
-    }
-    if lacking := protocols - set(found):
-        documents = list(labelled(gold, in_split(run.corpus, split)))
-        rows = run.rankings.filter(document__split=split) if split else run.rankings.all()
-        rankings = {
-            name: [phrase["text"] for phrase in phrases]
-            for name, phrases in rows.values_list("document__name", "keyphrases").iterator()
-        }
-        for name in lacking:
-            found[name] = score_run(documents, rankings, PROTOCOLS[name], present_only)
-            cache.set(f"{stamp}:{name}", found[name], timeout=3600)
-    return found
+    rows = rankings.values_list("document__name", Cast("keyphrases", TextField()))
+    return {name: [phrase.text for phrase in _TEXTS.decode(own)] for name, own in rows.iterator()}
 
 
 def run_lines(run: Run) -> Iterator[bytes]:

@@ -1,144 +1,154 @@
-"""The two tables of a comparison: methods side by side, and a row for each document."""
+"""A comparison under the choices in its URL: the runs' scores, their tests, and their context."""
 
-import re
-from dataclasses import dataclass
-from typing import Any, NamedTuple
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping
+from functools import cached_property
 
-from annotation.corpora.queries import in_split, listed
-from annotation.experiments import queries
+from annotation.controls import Controls
+from annotation.corpora.queries import in_split, split_sizes
+from annotation.experiments import people
 from annotation.experiments.models import Comparison, Run
+from annotation.experiments.queries import baseline_runs
+from annotation.experiments.scores import Scoring
 from extraction.errors import InputError
-from extraction.evaluation.metrics import CUTOFFS, Evaluation
-from extraction.evaluation.protocols import PROTOCOLS, Protocol
+from extraction.evaluation.export import Export
+from extraction.evaluation.metrics import Evaluation, Scored
+from extraction.evaluation.protocols import PROTOCOLS
+from extraction.evaluation.statistics import TESTS
+from extraction.evaluation.summary import Column, Scores, Summary, columns_of, main_column
+from extraction.version import __version__
 
-_NUMBER = re.compile(r"(\d+)", re.ASCII)
-
-
-class Column(NamedTuple):
-    id: str
-    heading: str
-    protocol: str
-    metric: str
+CUTOFFS = (*range(1, 21), 25, 30, 50, 100)
+_GOLD = {"all": "all phrases", "present": "only those in the text"}
 
 
-class Cell(NamedTuple):
-    text: str
-    best: bool
-
-
-@dataclass
 class Report:
-    comparison: Comparison
-    protocol: Protocol
-    present_only: bool
+    def __init__(self, comparison: Comparison, query: Mapping[str, object]) -> None:
+        self.comparison, self.controls, self.problem = comparison, Controls(query), ""
+        self.runs: list[Run] = list(comparison.runs.all())
+        self.names = _distinct([run.label for run in self.runs])
+        pick = self.controls.pick
+        self.protocol = PROTOCOLS[pick("protocol", "Protocol", [*PROTOCOLS], comparison.protocol)]
+        self.cutoff = int(pick("cutoff", "Cut-off", CUTOFFS, 10))
+        splits = {"": "all"} | {name: name for name in split_sizes(comparison.corpus)}
+        self.split = pick("split", "Split", [comparison.split] if comparison.split else splits)
+        self.present_only = pick("gold", "Gold", _GOLD) == "present"
+        self.run_choices = {
+            str(run.pk): name for run, name in zip(self.runs, self.names, strict=True)
+        }
+        self.baseline = [*self.run_choices].index(pick("baseline", "Baseline", self.run_choices))
+        self.test = pick("test", "Test", {name: title for name, (title, _) in TESTS.items()})
 
-    def __post_init__(self) -> None:
-        self.runs: list[Run] = list(self.comparison.runs.all())
-        self.sort_keys = {f"run{run.pk}": run for run in self.runs}
-        self.scores: list[dict[str, Evaluation]] = []
-        self.problem = ""
-        chosen = self.protocol.name
-        self.columns = [Column(f"p{k}", f"P@{k}", chosen, f"precision@{k}") for k in CUTOFFS]
-        if not PROTOCOLS[chosen].precision_only:
-            self.columns += [
-                Column("r10", "R@10", chosen, "recall@10"),
-                Column("f10", "F1@10", chosen, "f1@10"),
+        self.scoring = (
+            Scoring(comparison.gold_set, comparison.split, self.present_only)
+            if comparison.gold_set
+            else None
+        )
+        try:
+            self.evaluations = [self.evaluate(run) for run in self.runs] if self.scoring else []
+        except InputError as error:
+            self.evaluations, self.problem = [], str(error)
+        self.columns = columns_of(self.protocol, self.cutoff) if self.evaluations else []
+        self.scores: list[dict[str, Scored]] = [
+            dict(own) for own in self.evaluations or [{}] * len(self.runs)
+        ]
+        self.judged = self._add_judgements()
+        if self.columns:
+            usual = main_column(self.columns, self.cutoff) if self.evaluations else self.columns[0]
+            # By heading without its cut-off where that is the chosen one, so that it follows a change.
+            by_id = {c.id.removesuffix(f"@{self.cutoff}"): c for c in self.columns}
+            headings = {id_: column.heading for id_, column in by_id.items()}
+            self.column = by_id[
+                pick("metric", "Metric", headings, usual.id.removesuffix(f"@{self.cutoff}"))
             ]
-        self.protocol_columns = len(self.columns)
-        self.columns += [
-            Column(name, name, name, "r_precision") for name in ("exact", "approximate")
-        ]
-        if gold := self.comparison.gold_set:
-            needed = {column.protocol for column in self.columns}
-            try:
-                self.scores = [
-                    queries.evaluations(run, gold, self.comparison.split, needed, self.present_only)
-                    for run in self.runs
-                ]
-            except InputError as error:
-                self.problem = str(error)
 
-    def summary(self) -> list[tuple[Run, list[Cell]]]:
-        columns = [
-            _cells([own[c.protocol].metrics[c.metric] for own in self.scores], c)
-            for c in self.columns
-        ]
-        return [
-            (run, list(cells))
-            for run, cells in zip(self.runs, zip(*columns, strict=True), strict=True)
-        ]
+    @cached_property
+    def ids(self) -> set[str] | None:
+        """Of the documents in view, or None for all."""
+        documents = in_split(self.comparison.corpus, self.split)
+        return set(documents.values_list("name", flat=True)) if self.split else None
 
-    def scored_documents(self) -> int:
-        return len(self.scores[0][self.protocol.name].tallies)
+    @property
+    def size(self) -> int:
+        return len(self.evaluations[0][self.protocol.name].ids)
+
+    def evaluate(self, run: Run) -> dict[str, Evaluation]:
+        assert self.scoring
+        return {name: self.in_view(own) for name, own in self.scoring.evaluations(run).items()}
+
+    def in_view(self, evaluation: Evaluation) -> Evaluation:
+        return evaluation if self.ids is None else evaluation.only(self.ids)
+
+    @cached_property
+    def summary(self) -> Summary:
+        runs = [*zip(self.names, self.scores, strict=True)]
+        context = [*self._context()] if self.evaluations else []
+        return Summary(self.columns, runs, self.baseline, self.test, context)
+
+    def contrasts(self) -> list[list[str]]:
+        return self.summary.contrast_table(self.column)
 
     def notices(self) -> list[str]:
         """What every run shares is said once."""
-        by_run = [own[self.protocol.name].notices() for own in self.scores]
-        return [
-            *dict.fromkeys(
-                notice if all(notice in other for other in by_run) else f"{run.label}: {notice}"
-                for run, own in zip(self.runs, by_run, strict=False)
-                for notice in own
-            )
-        ]
-
-    def column(self, id_: str) -> Column:
-        by_id = {column.id: column for column in self.columns}
-        return by_id.get(id_, by_id["exact"])
-
-    def documents(self, column: Column, sort: str) -> list[dict[str, Any]]:
-        """`sort` is "id", "title", "gold" or one of `sort_keys`, with "-" in front for descending."""
-        rows = list(listed(in_split(self.comparison.corpus, self.comparison.split)))
-        for row in rows if self.scores else ():
-            row["values"] = [
-                own[column.protocol].of(row["name"], column.metric) for own in self.scores
-            ]
-            tally = self.scores[0]["exact"].tallies.get(row["name"])
-            row["gold"] = tally["r_precision"][1] if tally else 0
-        by, descending = sort.removeprefix("-"), sort.startswith("-")
-        rows.sort(key=lambda row: _natural(row["name"]), reverse=descending and by == "id")
-        if by == "title":
-            rows.sort(key=lambda row: row["heading"].casefold(), reverse=descending)
-        elif by == "gold" and self.scores:
-            rows.sort(key=lambda row: row["gold"], reverse=descending)
-        elif by in self.sort_keys and self.scores:
-            place = list(self.sort_keys).index(by)
-            rows.sort(key=lambda row: row["values"][place] or 0, reverse=descending)
-            rows.sort(key=lambda row: row["values"][place] is None)
-        return rows
-
-    def add_cells(self, rows: list[dict[str, Any]], column: Column) -> None:
-        """Fill in the rows of one page: scores, or with no gold, each run's first phrases."""
-        phrases = (
-            {}
-            if self.scores
-            else queries.top_phrases(self.comparison, [row["pk"] for row in rows], 5)
+        by_run = [own[self.protocol.name].notices() for own in self.evaluations] or [[]] * len(
+            self.runs
         )
-        for row in rows:
-            if self.scores:
-                row["cells"] = _cells(row["values"], column)
-            else:
-                row["cells"] = [
-                    Cell(" · ".join(phrases.get((row["pk"], run.pk), ())), False)
-                    for run in self.runs
-                ]
-
-
-def _cells(values: list[Any], column: Column) -> list[Cell]:
-    """R-Precision is a fraction and the rest are percentages, as the two papers print them."""
-    if None in values:
-        return [Cell("–", False)] * len(values)
-    return [
-        Cell(
-            f"{value:.4f}" if column.metric == "r_precision" else f"{100 * value:.1f}",
-            value == max(values) > min(values),
+        said = (
+            notice
+            if all(notice in other for other in by_run) and len(by_run) > 1
+            else f"{name}: {notice}"
+            for run, name, own in zip(self.runs, self.names, by_run, strict=True)
+            for notice in own + run.notices
         )
-        for value in values
-    ]
+        return [*dict.fromkeys(said)]
+
+    def export(self) -> Export:
+        facts = {
+            "corpus": self.comparison.corpus.name,
+            "split": self.split or "all",
+            "gold set": str(self.comparison.gold_set or "none"),
+            "gold": "present" if self.present_only else "all",
+            "protocol": self.protocol.name,
+            **({"judged": self.judged} if self.judged else {}),
+            "kpweb": __version__,
+        }
+        made = [{"parameters": run.parameters, "versions": run.versions} for run in self.runs]
+        return Export(self.summary, self.column, facts, made)
+
+    def _add_judgements(self) -> str:
+        for campaign in self.comparison.judging.all():
+            scores, basis = people.judgements(campaign, self.runs, self.ids)
+            if scores:
+                for own, judged in zip(self.scores, scores, strict=True):
+                    own["judged"] = judged
+                top = campaign.judged_top
+                self.columns.append(
+                    Column("judged", f"Judged P@{top}", "judged", f"precision@{top}")
+                )
+                return basis
+        return ""
+
+    def _context(self) -> Iterator[tuple[str, Scores]]:
+        assert self.scoring
+        shown = [(run.method, run.parameters) for run in self.runs]
+        for run in baseline_runs(self.comparison.corpus, self.split):
+            if (run.method, run.parameters) not in shown:
+                yield f"Plain baseline: {run.label}", self.evaluate(run)
+        # Runs with the same candidates have the same ceiling.
+        sharing = defaultdict(list)
+        for name, own in zip(self.names, self.evaluations, strict=True):
+            ceiling = {protocol: evaluation.ceiling() for protocol, evaluation in own.items()}
+            sharing[ceiling["exact"].returned.tobytes()].append((name, ceiling))
+        for (name, ceiling), *others in sharing.values():
+            yield f"Ceiling: {name}{f' and {len(others)} more' * bool(others)}", ceiling
+        if humans := people.human_scores(self.scoring.gold, self.split, self.present_only):
+            yield "Humans, each against the others", humans
 
 
-def _natural(name: str) -> list[str]:
-    """Puts "9" before "10"."""
-    return [
-        part.zfill(30) if number % 2 else part for number, part in enumerate(_NUMBER.split(name))
-    ]
+def _distinct(labels: list[str]) -> list[str]:
+    seen: Counter[str] = Counter()
+    names = []
+    for label in labels:
+        seen[label] += 1
+        names.append(label if seen[label] == 1 else f"{label} ({seen[label]})")
+    return names

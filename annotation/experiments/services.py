@@ -1,9 +1,11 @@
+import secrets
 from collections.abc import Iterator, Sequence
 
 import msgspec
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.db.models.functions import Length
+from django.urls import reverse
 from django.utils import timezone
 
 from annotation.accounts.models import User
@@ -20,27 +22,36 @@ from extraction.corpus import document as plain
 from extraction.errors import InputError
 from extraction.evaluation.protocols import DEFAULT_PROTOCOL
 from extraction.methods.base import Method
-from extraction.methods.registry import full_label, versions
+from extraction.methods.registry import configure, full_label, versions
 from extraction.pipeline import rank_documents
 
-# About a second of work, which is how long a cancel takes.
+# About a second of work for up to ten methods, which is how long a cancel takes.
 CHUNK_CHARACTERS = 150_000
+# They beat both papers' methods, so every report shows them.
+BASELINES = ("tfidf", "frequency")
 
 
 def start_runs(
-    corpus: Corpus, split: str, methods: Sequence[Method], owner: User, gold: GoldSet | None = None
+    corpus: Corpus,
+    split: str,
+    methods: Sequence[Method],
+    owner: User,
+    gold: GoldSet | None = None,
+    protocol: str = DEFAULT_PROTOCOL,
+    preset: str = "",
 ) -> Job:
     """One job for all the methods, so that each document is analysed once.
 
     It ends in a comparison against `gold`, or else against the corpus's latest gold set.
     """
-    chunks = list(_key_ranges(in_split(corpus, split)))
+    chunks = list(key_ranges(in_split(corpus, split), len(methods)))
     if not chunks:
         raise InputError("There are no documents to run on.")
-    title = f"Run {', '.join(method.label() for method in methods)} on “{corpus.name}”"
+    labels = ", ".join(dict.fromkeys(method.label() for method in methods)) or "the plain baselines"
+    parameters = {"gold": gold and gold.pk, "protocol": protocol, "preset": preset}
     with transaction.atomic():
-        job = jobs.start(RunHandler, title, owner, {"gold": gold and gold.pk}, chunks)
-        for method in methods:
+        job = jobs.start(RunHandler, f"Run {labels} on “{corpus.name}”", owner, parameters, chunks)
+        for number, method in enumerate([*methods, *_lacking_baselines(corpus, split)]):
             corpus.runs.create(
                 job=job,
                 split=split,
@@ -48,13 +59,33 @@ def start_runs(
                 label=full_label(method),
                 parameters=msgspec.structs.asdict(method),
                 versions=versions(method),
+                is_context=number >= len(methods),
             )
     return job
 
 
+def start_baselines(corpus: Corpus, split: str, owner: User) -> None:
+    if _lacking_baselines(corpus, split):
+        start_runs(corpus, split, [], owner)
+
+
+def _lacking_baselines(corpus: Corpus, split: str) -> list[Method]:
+    """Documents that were added since a baseline was run call for a new one."""
+    last = in_split(corpus, split).last()
+    runs = corpus.runs.filter(is_context=True, split__in=["", split])
+    current = runs.filter(Q(finished=None) | Q(rankings__document=last))
+    return [configure(name) for name in BASELINES if not current.filter(method=name).exists()]
+
+
+def set_shared(comparison: Comparison, shared: bool) -> None:
+    """A link that was revoked never works again."""
+    comparison.secret = (comparison.secret or secrets.token_urlsafe(24)) if shared else None
+    comparison.save(update_fields=["secret"])
+
+
 @transaction.atomic
 def compare(
-    runs: Sequence[Run], gold: GoldSet | None, protocol: str = DEFAULT_PROTOCOL
+    runs: Sequence[Run], gold: GoldSet | None, protocol: str = DEFAULT_PROTOCOL, preset: str = ""
 ) -> Comparison:
     """Compare runs of one corpus on the documents that they all cover."""
     splits = sorted({run.split for run in runs} - {""})
@@ -63,7 +94,7 @@ def compare(
             f"These runs share no document: they are of the splits {' and '.join(splits)}."
         )
     comparison = runs[0].corpus.comparisons.create(
-        gold_set=gold, split="".join(splits), protocol=protocol
+        gold_set=gold, split="".join(splits), protocol=protocol, preset=preset
     )
     comparison.runs.set(runs)
     return comparison
@@ -79,7 +110,7 @@ class RunHandler(Handler):
         )
         documents = [plain.Document(str(key), text) for key, text in rows]
         rankings = [
-            Ranking(run=run, document_id=int(key), keyphrases=msgspec.to_builtins(keyphrases))
+            Ranking(run=run, document_id=int(key), keyphrases=keyphrases)
             for key, results in rank_documents(documents, [method_of(run) for run in runs])
             for run, keyphrases in zip(runs, results, strict=True)
         ]
@@ -92,10 +123,13 @@ class RunHandler(Handler):
     def finish(self) -> None:
         runs = self._runs()
         self.job.runs.update(finished=timezone.now())
-        gold = GoldSet.objects.filter(pk=self.parameters["gold"]).first()
-        comparison = compare(runs, gold or latest_gold(runs[0].corpus))
-        summary = f"Ranked {runs[0].rankings.count():,} documents."
-        self.set_result(url=comparison.get_absolute_url(), summary=summary)
+        corpus, given = runs[0].corpus, self.parameters
+        url = reverse("runs", args=[corpus.pk])
+        if asked_for := [run for run in runs if not run.is_context]:
+            gold = GoldSet.objects.filter(pk=given["gold"]).first() or latest_gold(corpus)
+            comparison = compare(asked_for, gold, given["protocol"], given["preset"])
+            url = comparison.get_absolute_url() + "paper/" * bool(comparison.preset)
+        self.set_result(url=url, summary=f"Ranked {runs[0].rankings.count():,} documents.")
 
     def discard(self) -> None:
         self.job.runs.all().delete()
@@ -106,11 +140,11 @@ class RunHandler(Handler):
         raise InputError("The corpus was deleted.")
 
 
-def _key_ranges(documents: QuerySet[Document]) -> Iterator[tuple[int, int]]:
+def key_ranges(documents: QuerySet[Document], methods: int) -> Iterator[tuple[int, int]]:
     first, key, size = None, 0, 0
     for key, length in documents.values_list("pk", Length("text")).iterator():
         first, size = first or key, size + length + 300  # a document costs something however short
-        if size >= CHUNK_CHARACTERS:
+        if size * max(methods / 10, 1) >= CHUNK_CHARACTERS:
             yield first, key
             first, size = None, 0
     if first:

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from django.db.models import Count, QuerySet
 
-from annotation.corpora.highlights import Mark
+from annotation.corpora.highlights import Mark, mark_id
 from annotation.corpora.models import Corpus, Document
 from annotation.gold.models import GoldSet
 from annotation.gold.sheets import Sheet
@@ -38,16 +38,17 @@ def gold_phrases(gold: GoldSet | None, document: Document) -> list[GoldPhrase]:
             phrase,
             votes.get(phrase_key(phrase)),
             own[1:],
-            Mark(f"g{number}", "gold", [span for form in own for span in spans[form]]),
+            Mark(mark_id(phrase), "gold", [span for form in own for span in spans[form]]),
         )
-        for number, (phrase, own) in enumerate(forms.items())
+        for phrase, own in forms.items()
     ]
 
 
 def labelled(gold: GoldSet, documents: QuerySet[Document]) -> Iterator[plain.Document]:
     """The documents as the evaluator takes them."""
     fields = ("keyphrases", "votes", "variants")
-    labels = {row.pop("document"): row for row in gold.entries.values("document", *fields)}
+    entries = gold.entries.filter(document__in=documents).values("document", *fields)
+    labels = {row.pop("document"): row for row in entries}
     return (document.plain(**labels.get(document.pk, {})) for document in documents.iterator())
 
 

@@ -25,7 +25,7 @@ def gold_detail(request: Request, gold_id: int) -> HttpResponse:
         "gold": gold,
         "others": gold.corpus.gold_sets.exclude(pk=gold.pk),
         "has_votes": gold.entries.exclude(votes={}).exists(),
-        "has_runs": gold.corpus.runs.exists(),
+        "has_runs": gold.corpus.runs.filter(is_context=False).exists(),
         "page": page_of(request, gold.entries.select_related("document").order_by("document")),
     }
     return render(request, "gold/detail.html", context)
@@ -53,9 +53,8 @@ def revote(request: Request, gold_id: int) -> HttpResponse:
         sheets, rule = queries.vote_sheets(gold), form.cleaned_data["rule"]
         if "freeze" in request.POST:
             with errors_on(form):
-                made = services.freeze_votes(
-                    gold.corpus, gold.name, sheets, rule, {"source": str(gold)}
-                )
+                record = {"source": str(gold), "campaign_id": gold.rule.get("campaign_id")}
+                made = services.freeze_votes(gold.corpus, gold.name, sheets, rule, record)
                 messages.success(request, f"Froze {made}.")
                 return redirect(made)
         context["preview"] = preview(sheets, rule)

@@ -3,6 +3,7 @@ import { Answer } from "./desk/answer.js";
 import { seconds, startClock } from "./desk/clock.js";
 import { drawList } from "./desk/list.js";
 import { Outbox } from "./desk/outbox.js";
+import { drawPool } from "./desk/pool.js";
 import { Selecting } from "./desk/selecting.js";
 import { Text } from "./desk/text.js";
 import { element } from "./html.js";
@@ -11,7 +12,8 @@ const $ = (id) => document.getElementById(id);
 const data = JSON.parse($("data").textContent);
 let assignment, text, answer, outbox, guidelines, opened;
 
-const selecting = new Selecting($("text"), {
+const judging = Boolean(data.assignment.pool);
+const selecting = judging ? null : new Selecting($("text"), {
   mark: (range) => add(text.label(range)),
   extend,
   remove: (range) => answer.at(range) && answer.remove(answer.at(range)),
@@ -24,7 +26,7 @@ function open(given) {
   outbox = new Outbox(given, { state, reply });
   const { unsent } = outbox;
   answer = new Answer(text, (unsent ?? given).keyphrases, given.patterns, changed);
-  selecting.open(text);
+  selecting?.open(text);
   startClock(Math.max(given.seconds, unsent?.seconds ?? 0));
   $("progress").textContent = given.progress;
   $("typed").value = "";
@@ -39,11 +41,11 @@ function draw() {
   const [fewest, most] = assignment.limits;
   text.paint("shown", []);
   text.paint("lit", answer.labels.flatMap((label) => answer.occurrences(label)), "nested");
-  drawList($("phrases"), answer);
+  judging ? drawPool($("pool"), assignment.pool, answer) : drawList($("phrases"), answer);
   const offered = assignment.suggestions.map((span) => ({ text: text.slice(...span), spans: [span], suggested: true }));
   const offer = (label) => element("button", { onclick: () => (add(label), $("text").focus()) }, `+ ${label.text}`);
   $("suggestions").replaceChildren(...offered.filter((label) => !answer.same(label)).map(offer));
-  $("count").textContent = `${answer.labels.length} of ${fewest}–${most}`;
+  $("count").textContent = `${answer.labels.length} of ${judging ? assignment.pool.length : `${fewest}–${most}`}`;
   $("undo").disabled = !answer.canUndo;
   $("redo").disabled = !answer.canRedo;
   $("earlier").disabled = $("later").disabled = !answer.current?.spans?.length;
@@ -106,7 +108,7 @@ const isEcho = (event) => event.repeat || event.detail > 1 || (performance.now()
 function submit(event) {
   if (!addTyped() || isEcho(event)) return;
   if (answer.labels.length) send("submit");
-  else tell("problem", "Mark a phrase first, or choose “No keyphrases”.");
+  else tell("problem", `Choose a phrase first, or press “${$("none").textContent}”.`);
 }
 
 async function reply(body, change) {

@@ -1,7 +1,8 @@
 import { ChainGraph } from "./graphs/chains.js";
 import { PhraseGraph } from "./graphs/phrases.js";
 import { GraphView } from "./graphs/view.js";
+import { onEach } from "./html.js";
 
-const VIEWS = { phrases: PhraseGraph, chains: ChainGraph, words: GraphView };
+const VIEWS = { phrases: PhraseGraph, chains: ChainGraph };
 
-for (const root of document.querySelectorAll("[data-graph]")) new VIEWS[root.dataset.graph](root).start();
+onEach("[data-graph]", (root) => new (VIEWS[root.dataset.graph] ?? GraphView)(root).start());

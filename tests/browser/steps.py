@@ -31,7 +31,7 @@ def run_and_compare(page):
     click(page, "Run methods", "link")
     click(page, "Run and compare")
     page.wait_for_url(re.compile(r"/comparisons/\d+/"), timeout=120_000)
-    expect(page.locator("table.scores tbody tr")).to_have_count(4)
+    expect(page.locator("#scores tbody tr")).to_have_count(4)
 
 
 def cytoscape(page, expression):
@@ -42,6 +42,8 @@ def cytoscape(page, expression):
 
 def open_graph(page, label):
     click(page, f"Graph of {label}", "link")
+    expect(page.locator(".graphs h3").first).to_have_text(label)
+    expect(page.locator(".graph")).to_have_count(1)
     expect(page.locator(".nodes li").first).to_be_visible()
     assert cytoscape(page, "cy.edges().length") > 0
 

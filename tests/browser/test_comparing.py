@@ -1,11 +1,15 @@
+from xml.etree import ElementTree
+
 from playwright.sync_api import expect
 
 from tests.browser.steps import (
     become_administrator,
     click,
     cytoscape,
+    join,
     open_graph,
     run_and_compare,
+    submit,
     upload,
 )
 from tests.texts import SAMPLE, SAMPLE_TEXTS
@@ -63,3 +67,55 @@ def test_trying_a_long_text_draws_a_readable_graph_for_each_method(server, new_p
         assert (
             cytoscape(graph, "parseFloat(cy.nodes('[node]')[0].style('font-size')) * cy.zoom()") > 8
         )
+
+
+def test_a_report_is_charted_and_a_document_is_worked_on_in_place(server, new_page):
+    page = new_page()
+    become_administrator(page, server)
+    upload(page, SAMPLE)
+    run_and_compare(page)
+    page.evaluate("window.stays = true")
+    page.select_option("#cutoff", "3")
+    expect(page.locator("#scores thead")).to_contain_text("F1@3")
+    assert page.evaluate("window.stays")
+    click(page, "Charts", "link")
+    expect(page.locator(".plot svg")).to_have_count(4)
+    with page.expect_download() as saved:
+        click(page, "Save as SVG")
+    assert "Lexical chains" in "".join(ElementTree.parse(saved.value.path()).getroot().itertext())
+
+    click(page, "Scores", "link")
+    click(page, "Heat pumps in cold climates", "link")
+    left, right = page.locator(".graph").nth(0), page.locator(".graph").nth(1)
+    expect(right.locator(".nodes li").first).to_be_visible()
+    page.locator(".text mark", has_text="refrigerant").first.click()
+    selected = "cy.$(':selected').map((node) => node.data('label'))"
+    assert cytoscape(left, selected) == cytoscape(right, selected) == ["refrigerant"]
+    expect(page.locator(".columns [aria-pressed=true]").nth(1)).to_contain_text("refrigerant")
+    cytoscape(left, "cy.nodes('[label=\"compressor\"]').emit('tap') && null")
+    expect(page.locator("mark.pointed").first).to_have_text("compressor")
+    assert cytoscape(right, selected) == ["compressor"]
+
+    page.select_option("#vary", index=1)
+    before = page.locator("#column-trial ol").inner_text()
+    page.select_option("[name$=-variant]", "PG")
+    expect(page.locator("#column-trial h2")).to_contain_text("variant=PG")
+    assert page.locator("#column-trial ol").inner_text() != before
+    page.reload()
+    expect(page.locator("#column-trial h2")).to_contain_text("variant=PG")
+
+
+def test_a_judge_ticks_phrases_and_the_report_gains_a_column(server, new_page):
+    page = new_page()
+    become_administrator(page, server)
+    upload(page, SAMPLE)
+    run_and_compare(page)
+    click(page, "Have people judge", "link")
+    click(page, "Open the campaign")
+    judge = join(new_page(), page.get_by_label("Invite link").input_value(), "judge")
+    for box in judge.locator("#pool input").all():
+        box.check()
+    submit(judge)
+    expect(judge.locator("#pool :checked")).to_have_count(0)
+    click(page, "Judged precision", "link")
+    expect(page.locator("#scores tbody tr").first.locator("td").last).to_have_text("100.0")

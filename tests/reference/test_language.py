@@ -10,17 +10,22 @@ import mwparserfromhell
 import numpy as np
 import pytest
 from nltk.corpus import wordnet as nltk_wordnet
+from nltk.corpus import wordnet_ic
 
+from extraction.knowledge.measures import MEASURES
 from extraction.knowledge.wikipedia.build import build_index
 from extraction.knowledge.wikipedia.dump import read_blocks
 from extraction.knowledge.wikipedia.wikitext import raw_links
 from extraction.knowledge.wordnet import wordnet
+from extraction.text.keys import phrase_key
 from tools import models, treebanks
 
 EXCERPT = "wikipedia/real-enwiki-excerpt.xml.bz2"
 
 
-def test_wu_palmer_equals_nltks(nltk_data):
+@pytest.fixture(scope="module")
+def synsets(nltk_data):
+    """The same ones: as our numbers, and as NLTK's objects."""
     words = [word for word in sorted(nltk_wordnet.all_lemma_names("n")) if word.isalpha()]
     keys = [
         *random.Random(0).sample(words, 120),
@@ -34,8 +39,44 @@ def test_wu_palmer_equals_nltks(nltk_data):
     ours = np.array([sense.concept for key in keys for sense in wordnet().senses(key)[:2]])
     theirs = [nltk_wordnet.synset(wordnet().title(concept)) for concept in ours]
     assert len(theirs) > 120
+    return ours, theirs
+
+
+def test_wu_palmer_equals_nltks(synsets):
+    ours, theirs = synsets
     expected = [[a.wup_similarity(b) for b in theirs] for a in theirs]
     assert wordnet().wu_palmer(ours) == pytest.approx(np.array(expected))
+
+
+def test_the_other_measures_are_nltks_on_our_scale(synsets):
+    ours, theirs = synsets
+    counts = wordnet_ic.ic("ic-bnc.dat")
+    # NLTK gives a synset that the corpus lacks infinite content.
+    seen = [n for n, synset in enumerate(theirs) if counts["n"][synset.offset()]]
+    most = wordnet().details.info["most_information"]
+    references = {
+        "path": lambda a, b: a.path_similarity(b),
+        "leacock-chodorow": lambda a, b: a.lch_similarity(b) / a.lch_similarity(a),
+        "resnik": lambda a, b: a.res_similarity(b, counts) / most,
+        "lin": lambda a, b: a.lin_similarity(b, counts),
+        "jiang-conrath": lambda a, b: 1 / (1 + 1 / a.jcn_similarity(b, counts)),
+    }
+    assert len(seen) > 40
+    for name, reference in references.items():
+        expected = [
+            [1 if theirs[a] == theirs[b] else reference(theirs[a], theirs[b]) for b in seen]
+            for a in seen
+        ]
+        assert MEASURES[name].relate(wordnet(), ours[seen]) == pytest.approx(
+            np.array(expected), abs=1e-4
+        ), name
+
+
+def test_lesk_is_the_overlap_of_nltks_glosses(synsets):
+    ours, theirs = synsets
+    glosses = [Counter(phrase_key(synset.definition()).split()) for synset in theirs]
+    expected = [[(a & b).total() / (a | b).total() for b in glosses] for a in glosses]
+    assert MEASURES["lesk"].relate(wordnet(), ours) == pytest.approx(np.array(expected))
 
 
 def test_the_tagger_and_chunker_on_conll_test(nltk_data):

@@ -5,6 +5,7 @@ from collections import Counter
 import pytest
 
 import extraction
+from extraction.corpus.files import file_at
 from extraction.corpus.runs import read_run
 from extraction.knowledge.wikipedia.build import build_index
 
@@ -42,8 +43,7 @@ def test_corpora_are_read_whole(data, inspec, kpcrowd):
 
 
 def test_the_gold_that_is_present_in_inspec(inspec):
-    tallies = extraction.evaluate(split_test(inspec), {"4": []}, "exact", present_only=True).tallies
-    assert sum(tally["r_precision"][1] for tally in tallies.values()) == 3874
+    assert extraction.evaluate(split_test(inspec), {"4": []}, "exact", True).sizes.sum() == 3874
 
 
 @pytest.mark.parametrize(
@@ -57,7 +57,7 @@ def test_the_gold_that_is_present_in_inspec(inspec):
     ],
 )
 def test_an_independent_scorers_figures_on_inspec(data, inspec, tool, r_precision, f1):
-    run = read_run(data / f"runs/inspec-test.{tool}.jsonl").rankings
+    run = read_run(file_at(data / f"runs/inspec-test.{tool}.jsonl")).rankings
     assert r_precisions(split_test(inspec), run) == pytest.approx(r_precision, abs=0.005)
     metrics = extraction.evaluate(split_test(inspec), run).metrics
     assert [100 * metrics["f1@5"], 100 * metrics["f1@10"]] == pytest.approx(f1, abs=0.5)
@@ -72,7 +72,7 @@ def test_an_independent_scorers_figures_on_inspec(data, inspec, tool, r_precisio
     ],
 )
 def test_an_independent_scorers_figures_on_kpcrowd(data, kpcrowd, tool, protocol, expected):
-    run = read_run(data / f"runs/kpcrowd-test.{tool}.jsonl").rankings
+    run = read_run(file_at(data / f"runs/kpcrowd-test.{tool}.jsonl")).rankings
     assert precisions(split_test(kpcrowd), run, protocol) == pytest.approx(expected, abs=0.5)
 
 
@@ -95,3 +95,11 @@ def test_chains_reach_their_paper(kpcrowd):
     assert all(
         score >= floor for score, floor in zip(scores, (66.7, 56.0, 52.8, 48.8), strict=True)
     ), scores
+
+
+@pytest.mark.parametrize(
+    ("method", "pke"), [("singlerank", 34.1), ("positionrank", 32.9), ("multipartiterank", 29.0)]
+)
+def test_a_baseline_is_as_good_as_pkes(inspec, method, pke):
+    documents = split_test(inspec)
+    assert 100 * extraction.evaluate(documents, run_of(documents, method)).mean("f1@10") >= pke - 1

@@ -40,7 +40,11 @@ def test_a_corpus_and_all_made_from_it_are_for_members_and_administrators(
         f"/corpora/{corpus.pk}/{part}" for part in ("", "upload/", "delete/", "runs/", "runs/new/")
     ]
     urls += [document.get_absolute_url(), comparison.get_absolute_url(), f"/runs/{run.pk}.jsonl"]
-    urls += [compared, f"{compared}graphs/{run.pk}/", Job.objects.get().get_absolute_url()]
+    urls += [
+        compared,
+        *(comparison.get_absolute_url() + tab for tab in ("charts/", "misses/", "scores.csv")),
+        Job.objects.get().get_absolute_url(),
+    ]
     for url in urls:
         statuses = [who.get(url).status_code for who in (client, outsider, owner, administrator)]
         assert statuses == [302, 404, 200, 200], url

@@ -19,11 +19,7 @@ def run(client, corpus, **fields):
 
 def pages_of(comparison):
     document = f"/comparisons/{comparison.pk}/documents/{comparison.corpus.documents.first().pk}/"
-    return [
-        comparison.get_absolute_url(),
-        document,
-        f"{document}graphs/{comparison.runs.first().pk}/",
-    ]
+    return [document, *(comparison.get_absolute_url() + tab for tab in ("", "charts/", "misses/"))]
 
 
 @pytest.mark.parametrize("protocol", ["stemmed", "word"])
@@ -35,20 +31,16 @@ def test_the_table_has_the_librarys_scores(comparison, owner, protocol):
         for name in (protocol, "exact", "approximate")
     }
     response = owner.get(comparison.get_absolute_url(), {"protocol": protocol})
-    (first, cells), _ = response.context["report"].summary()
-    assert first.label == "PhraseRank (WordNet)"
-    assert [cell.text for cell in cells[:4]] == [
-        f"{100 * scores[protocol][f'precision@{k}']:.1f}" for k in (1, 5, 10, 15)
-    ]
-    assert [cell.text for cell in cells[-2:]] == [
-        f"{scores[n]['r_precision']:.4f}" for n in ("exact", "approximate")
-    ]
+    name, *cells = response.context["report"].summary.score_table()[1]
+    assert name == "PhraseRank (WordNet)"
+    assert cells[:4] == [f"{100 * scores[protocol][f'precision@{k}']:.1f}" for k in (1, 5, 10, 15)]
+    assert cells[-2:] == [f"{scores[n]['r_precision']:.4f}" for n in ("exact", "approximate")]
     assert f"Protocol <b>{protocol}</b>" in response.text
 
 
 def test_documents_sort_by_a_runs_score(comparison, owner):
     page = owner.get(
-        comparison.get_absolute_url(), {"sort": f"-run{comparison.runs.first().pk}"}
+        comparison.get_absolute_url(), {"sort": f"-{comparison.runs.first().pk}"}
     ).context["page"]
     scores = [row["values"][0] for row in page]
     assert scores == sorted(scores, reverse=True) != sorted(scores)
@@ -58,7 +50,9 @@ def test_a_run_records_how_it_was_made_and_downloads_whole(corpus, owner):
     run(owner, corpus, methods="chains", **{"chains.scoring": "I", "chains.fill": "False"})
     lines = [
         json.loads(line)
-        for line in owner.get(f"/runs/{Run.objects.get().pk}.jsonl").streaming_content
+        for line in owner.get(
+            f"/runs/{Run.objects.get(is_context=False).pk}.jsonl"
+        ).streaming_content
     ]
     assert len(lines) == 12
     assert lines[0]["label"] == "Lexical chains, scoring=I, fill=False"
@@ -87,7 +81,7 @@ def test_a_graph_is_never_drawn_over_another_index_than_its_run(
 ):
     small_dump.write_bytes(dump(SMALL_WIKI | {"Tide": "[[Moon]]"}))
     build_index([str(small_dump)], jobs=1)
-    assert "has been replaced" in owner.get(pages_of(comparison)[2]).text
+    assert "has been replaced" in owner.get(pages_of(comparison)[0]).text
 
 
 def test_a_corpus_with_no_gold_shows_phrases(owner):

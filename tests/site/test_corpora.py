@@ -1,4 +1,5 @@
 import json
+import re
 
 from hypothesis import given
 from hypothesis import strategies as st
@@ -17,7 +18,7 @@ def test_an_upload_becomes_a_corpus_with_gold_and_a_report(owner, settings):
     assert "Imported 1 document into “Coast”" in page
     assert "photo.png: not a known format" in page
     page = owner.get(Document.objects.get().get_absolute_url()).text
-    assert '<mark class="gold" data-marks="g0">Tides</mark>' in page
+    assert re.search(r'<mark class="gold" data-marks="\w+">Tides</mark>', page)
     assert page.count("not in the text") == 1
     assert not list((settings.MEDIA_ROOT / "uploads").iterdir())
 

@@ -32,7 +32,7 @@ def test_the_page_shows_progress_and_then_goes_to_the_result(job, owner):
 def test_a_cancelled_run_leaves_nothing(job, owner, outsider):
     work(3)
     assert outsider.post(f"/jobs/{job.pk}/cancel/").status_code == 404
-    assert Ranking.objects.count() == 3
+    assert Ranking.objects.filter(run__is_context=False).count() == 3
     owner.post(f"/jobs/{job.pk}/cancel/")
     work()
     assert (Job.objects.get().state, Run.objects.count(), Ranking.objects.count()) == (
@@ -49,7 +49,7 @@ def test_a_dead_workers_chunks_are_done_again_without_duplicates(job):
     job.chunks.update(done=False, worker=dead)
     services.beat()
     work()
-    assert (Job.objects.get().state, Ranking.objects.count()) == ("done", 12)
+    assert (Job.objects.get().state, Ranking.objects.count()) == ("done", 12 * Run.objects.count())
 
 
 def test_a_chunk_that_keeps_killing_workers_fails_the_job(job):

@@ -67,6 +67,8 @@ def _cleaned(labels: list[Label], answer: Answer) -> list[Label]:
             raise InputError(f"Not saved: {error}.") from error
         if any(text[start:end] != label.text for start, end in label.spans):
             raise InputError(f"Not saved: the span of “{label.text}” holds other text.")
+        if answer.task.pool is not None and label.text not in answer.task.pool:
+            raise InputError(f"Not saved: “{label.text}” is not among the phrases to judge.")
         if key := phrase_key(label.text):
             found.setdefault(key, Label(label.text, label.spans[:1], label.suggested and offered))
     return list(found.values())
@@ -108,7 +110,7 @@ def _submit(answer: Answer, change: Change) -> str | None:
     answer.keyphrases, answer.draft = answer.latest, None
     answer.submitted = answer.submitted or timezone.now()
     answer.guidelines_version = min(max(change.guidelines, 1), campaign.guidelines_version)
-    answer.flags = answer_flags(task.document.text, phrases)
+    answer.flags = [] if task.pool else answer_flags(task.document.text, phrases)
     if task.expected is not None:
         answer.credit = credit(phrases, task.expected, campaign.max_phrases)
     return None

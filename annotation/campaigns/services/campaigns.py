@@ -5,10 +5,14 @@ from random import Random
 
 from django.db import transaction
 
-from annotation.campaigns.models import Campaign, Task
+from annotation.campaigns.models import MAX_PHRASES, Campaign, Task
 from annotation.campaigns.services import slots
+from annotation.campaigns.services.answers import MAX_PHRASE_LENGTH
 from annotation.corpora.queries import in_split
+from annotation.experiments.models import Comparison
+from annotation.experiments.queries import phrases_of
 from extraction.errors import InputError
+from extraction.evaluation.judging import pool
 
 DEFAULT_GUIDELINES = """\
 Mark the words and phrases that best tell **what the text is about**.
@@ -17,6 +21,13 @@ Mark the words and phrases that best tell **what the text is about**.
 - Prefer whole noun phrases, such as *interest rate*, without *the* or *a*.
 - Put the most important phrase first.
 - If an important topic is not named in the text, type it in.
+"""
+JUDGING_GUIDELINES = """\
+Tick each phrase that tells well **what the text is about**.
+
+- Read the whole text first.
+- Leave out a phrase that is too general, beside the point, cut short or ungrammatical.
+- Judge each phrase by itself: two that say the same can both be good.
 """
 
 
@@ -36,6 +47,8 @@ def create(campaign: Campaign, guidelines: str) -> Campaign:
     tasks = [
         Task(campaign=campaign, document_id=key, free=campaign.answers_per_document) for key in work
     ]
+    if campaign.judged:
+        tasks = _with_pools(campaign, campaign.judged, tasks)
     Task.objects.bulk_create(known + tasks, batch_size=500)
     _check_suggestions(campaign)
     return campaign
@@ -87,6 +100,23 @@ def _known_tasks(campaign: Campaign, random: Random) -> list[Task]:
         Task(campaign=campaign, document_id=key, kind=kind, expected=keyphrases)
         for kind, (key, keyphrases) in zip(kinds, random.sample(gold, len(kinds)), strict=True)
     ]
+
+
+def _with_pools(campaign: Campaign, judged: Comparison, tasks: list[Task]) -> list[Task]:
+    runs = [phrases_of(run) for run in judged.runs.all()]
+    names = dict(campaign.corpus.documents.values_list("pk", "name"))
+    for task in tasks:
+        task.pool = pool(
+            (run.get(names[task.document_id], ()) for run in runs), campaign.judged_top
+        )
+        if len(task.pool) > MAX_PHRASES or any(len(p) > MAX_PHRASE_LENGTH for p in task.pool):
+            raise InputError(
+                f"Document {names[task.document_id]} would have more than {MAX_PHRASES} phrases to judge, "
+                f"or one of more than {MAX_PHRASE_LENGTH} characters. Judge fewer of each run."
+            )
+    if not (pooled := [task for task in tasks if task.pool]):
+        raise InputError("The runs have no phrases for these documents.")
+    return pooled
 
 
 def _check_suggestions(campaign: Campaign) -> None:

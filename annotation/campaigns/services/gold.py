@@ -54,6 +54,7 @@ def freeze(campaign: Campaign, rule: Rule, min_answers: int) -> GoldSet:
     people = sorted({person for sheet in voted for person in results.answers[sheet.task_id]})
     record = {
         "campaign": campaign.name,
+        "campaign_id": campaign.pk,
         "min_answers": min_answers,
         "answers": sum(sheet.ballot.people or 0 for sheet in voted),
         "annotators": [pseudonym(person) for person in people],

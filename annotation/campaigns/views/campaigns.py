@@ -10,7 +10,7 @@ from annotation.campaigns import queries
 from annotation.campaigns.access import get_campaign
 from annotation.campaigns.forms import CampaignForm
 from annotation.campaigns.markup import rendered
-from annotation.campaigns.models import Campaign
+from annotation.campaigns.models import MAX_PHRASES, Campaign
 from annotation.campaigns.results import figures
 from annotation.campaigns.services import campaigns, people
 from annotation.corpora.access import get_corpus
@@ -33,9 +33,17 @@ def campaign_list(request: Request, corpus_id: int) -> HttpResponse:
 def new_campaign(request: Request, corpus_id: int) -> HttpResponse:
     corpus = get_corpus(request.user, corpus_id)
     initial: dict[str, Any] = {"name": corpus.name, "guidelines": campaigns.DEFAULT_GUIDELINES}
+    campaign = Campaign(corpus=corpus)
     if pilot := corpus.campaigns.filter(pk=number_in(request.GET, "like"), imported=False).first():
         initial = model_to_dict(pilot, exclude=["name", "sample_size"]) | _guidelines(pilot)
-    form = CampaignForm(*posted(request), instance=Campaign(corpus=corpus), initial=initial)
+    if (
+        judged := pilot.judged
+        if pilot
+        else corpus.comparisons.filter(pk=number_in(request.GET, "judge")).first()
+    ):
+        campaign = Campaign(corpus=corpus, judged=judged, max_phrases=MAX_PHRASES)
+        initial |= {} if pilot else {"guidelines": campaigns.JUDGING_GUIDELINES, "sample_size": 50}
+    form = CampaignForm(*posted(request), instance=campaign, initial=initial)
     if form.is_valid():
         with errors_on(form):
             campaign = campaigns.create(form.instance, form.cleaned_data["guidelines"])

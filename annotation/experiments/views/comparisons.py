@@ -1,110 +1,128 @@
+"""A comparison's pages. Those that quote no document can be shared."""
+
+from collections.abc import Callable
 from typing import Any
 
-from django.http import HttpResponse
-from django.shortcuts import get_object_or_404, render
+from django.contrib.auth.decorators import login_not_required
+from django.http import Http404, HttpResponse
+from django.http.response import HttpResponseBase
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST
 
-from annotation.corpora.highlights import pieces
-from annotation.corpora.models import Document
-from annotation.corpora.queries import in_split, neighbours
-from annotation.experiments import columns, queries
-from annotation.experiments.access import get_comparison
-from annotation.experiments.models import Comparison
+from annotation.corpora.queries import in_split, neighbours, split_sizes
+from annotation.experiments import figures, rows, services
+from annotation.experiments.access import get_comparison, get_shared
+from annotation.experiments.causes import Causes
+from annotation.experiments.presets import PRESETS
 from annotation.experiments.report import Report
-from annotation.gold.queries import gold_phrases
-from annotation.http import Request, page_of
-from extraction.errors import KpwebError
-from extraction.evaluation.protocols import PROTOCOLS, Protocol
-from extraction.text.analysis import analyse
+from annotation.experiments.workbench import Workbench
+from annotation.http import Request, download, page_of
+from extraction.evaluation.export import FORMATS
 
-TOPS = ("10", "15", "25", "50", "100")
+_DOWNLOADS = {"LaTeX": "tex", "CSV": "csv", "XLSX": "xlsx", "Markdown": "md", "JSON": "json"}
+View = Callable[..., HttpResponseBase]
 
 
-def comparison_detail(request: Request, comparison_id: int) -> HttpResponse:
-    comparison = get_comparison(request.user, comparison_id)
-    report = Report(
-        comparison, _protocol(request, comparison), request.GET.get("gold") == "present"
+def for_members(view: View) -> View:
+    def page(request: Request, comparison_id: int, **more: str) -> HttpResponseBase:
+        comparison = get_comparison(request.user, comparison_id)
+        return view(request, Report(comparison, request.GET), **more)
+
+    return page
+
+
+def by_link(view: View) -> View:
+    def page(request: Request, secret: str, **more: str) -> HttpResponseBase:
+        return view(request, Report(get_shared(secret), request.GET), **more)
+
+    return login_not_required(never_cache(page))
+
+
+def scores(request: Request, report: Report) -> HttpResponse:
+    if _is_shared(request):
+        return _render(request, report, "scores")
+    sort = request.GET.get("sort", "id")
+    page = page_of(request, rows.sorted_rows(report, sort))
+    rows.fill(report, list(page))
+    return _render(request, report, "scores", sort=sort, page=page)
+
+
+def charts(request: Request, report: Report) -> HttpResponse:
+    return _render(
+        request, report, "charts", charts=[*figures.charts(report)] if report.columns else []
     )
-    column, sort = report.column(request.GET.get("metric", "")), request.GET.get("sort", "id")
-    page = page_of(request, report.documents(column, sort))
-    report.add_cells(list(page), column)
-    context = {
-        "comparison": comparison,
-        "report": report,
-        "column": column,
-        "sort": sort,
-        "page": page,
-        "protocols": PROTOCOLS,
-    }
-    return render(request, "experiments/comparison.html", context)
 
 
-def document_detail(request: Request, comparison_id: int, document_id: int) -> HttpResponse:
-    comparison, document = _comparison_and_document(request, comparison_id, document_id)
-    protocol, gold = _protocol(request, comparison), gold_phrases(comparison.gold_set, document)
-    top = request.GET["top"] if request.GET.get("top") in TOPS else "15"
-    rankings: list[dict[str, Any]] = []
-    for run in comparison.runs.all():
-        keyphrases = queries.keyphrases_of(run, document)
-        own = columns.entries(
-            keyphrases or [], {g.text: g.variants for g in gold}, protocol, int(top), f"r{run.pk}"
-        )
-        hits = sum(entry.mark.kind == "hit" for entry in own)
-        rankings.append(
-            {"run": run, "entries": own, "hits": hits, "ranked": keyphrases is not None}
-        )
-    marked = next((r for r in rankings if str(r["run"].pk) == request.GET.get("run")), rankings[0])
-    # The other runs' phrases are in the text too, unseen until one is pointed at.
-    marks = [
-        e.mark if r is marked else e.mark._replace(kind="unmarked")
-        for r in rankings
-        for e in r["entries"]
-    ]
-    before, after = neighbours(in_split(comparison.corpus, comparison.split), document)
+def misses(request: Request, report: Report) -> HttpResponse:
+    if not report.evaluations:
+        return _render(request, report, "misses")
+    page = page_of(request, (causes := Causes(report)).chosen())
+    return _render(
+        request, report, "misses", causes=causes, page=page, rows=causes.with_documents(list(page))
+    )
+
+
+def paper(request: Request, report: Report) -> HttpResponse:
+    report = Report(report.comparison, {})  # a paper's layout leaves nothing to choose
+    if not (preset := PRESETS.get(report.comparison.preset)) or not report.evaluations:
+        raise Http404
+    return _render(
+        request,
+        report,
+        "paper",
+        preset=preset,
+        mismatch=preset.mismatch(report),
+        **preset.lay_out(report),
+    )
+
+
+def export(request: Request, report: Report, suffix: str) -> HttpResponseBase:
+    if suffix not in _DOWNLOADS.values() or not report.columns:
+        raise Http404
+    write = dict(FORMATS.values())[suffix]
+    return download(f"comparison-{report.comparison.pk}.{suffix}", [write(report.export())])
+
+
+@require_POST
+def share(request: Request, comparison_id: int) -> HttpResponse:
+    comparison = get_comparison(request.user, comparison_id)
+    services.set_shared(comparison, "revoke" not in request.POST)
+    return redirect(f"{comparison.get_absolute_url()}?{request.GET.urlencode()}")
+
+
+def document(request: Request, comparison_id: int, document_id: int) -> HttpResponse:
+    comparison = get_comparison(request.user, comparison_id)
+    own = get_object_or_404(comparison.corpus.documents.all(), pk=document_id)
+    before, after = neighbours(in_split(comparison.corpus, comparison.split), own)
+    bench = Workbench(comparison, own, request.GET)
     context = {
         "comparison": comparison,
-        "document": document,
-        "protocol": protocol,
-        "protocols": PROTOCOLS,
-        "top": top,
-        "tops": TOPS,
-        "gold": gold,
-        "rankings": rankings,
-        "marked": marked["run"],
-        "pieces": pieces(document.text, [phrase.mark for phrase in gold] + marks),
+        "document": own,
+        "bench": bench,
         "before": before,
         "after": after,
     }
     return render(request, "experiments/document.html", context)
 
 
-def graph(request: Request, comparison_id: int, document_id: int, run_id: int) -> HttpResponse:
-    comparison, document = _comparison_and_document(request, comparison_id, document_id)
-    run, protocol = (
-        get_object_or_404(comparison.runs.all(), pk=run_id),
-        _protocol(request, comparison),
-    )
-    context: dict[str, Any] = {
+def _is_shared(request: Request) -> bool:
+    return bool(request.resolver_match and "secret" in request.resolver_match.kwargs)
+
+
+def _render(request: Request, report: Report, tab: str, **more: Any) -> HttpResponse:
+    comparison, shared = report.comparison, _is_shared(request)
+    tabs = {"": "Scores", "charts/": "Charts"} | ({} if shared else {"misses/": "Misses"})
+    context = {
         "comparison": comparison,
-        "document": document,
-        "run": run,
-        "protocol": protocol,
+        "report": report,
+        "controls": report.controls,
+        "shared": shared,
+        "link": comparison.secret and reverse("shared", args=[comparison.secret]),
+        "tabs": ({"paper/": "Beside the paper"} if comparison.preset else {}) | tabs,
+        "downloads": _DOWNLOADS,
+        "can_split": not shared and not split_sizes(comparison.corpus),
     }
-    try:
-        drawn = queries.method_of(run).rank(analyse([document.text])[0]).graph()
-    except KpwebError as error:
-        context["problem"] = str(error)
-    else:
-        gold = {g.text: g.variants for g in gold_phrases(comparison.gold_set, document)}
-        context["graph"] = columns.graph_data(drawn, gold, protocol)
-    return render(request, "experiments/graph.html", context)
-
-
-def _protocol(request: Request, comparison: Comparison) -> Protocol:
-    return PROTOCOLS.get(request.GET.get("protocol", ""), PROTOCOLS[comparison.protocol])
-
-
-def _comparison_and_document(
-    request: Request, comparison_id: int, document_id: int
-) -> tuple[Comparison, Document]:
-    comparison = get_comparison(request.user, comparison_id)
-    return comparison, get_object_or_404(comparison.corpus.documents.all(), pk=document_id)
+    context["root"] = context["link"] if shared else comparison.get_absolute_url()
+    return render(request, f"reports/{tab}.html", context | more)

@@ -1,11 +1,16 @@
+from django.contrib import messages
 from django.http import HttpResponse, StreamingHttpResponse
 from django.shortcuts import redirect, render
+from django.views.decorators.http import require_POST
 
 from annotation.corpora.access import get_corpus
-from annotation.experiments import queries, services
+from annotation.corpora.queries import in_split
+from annotation.experiments import presets, queries, services
 from annotation.experiments.access import get_run
-from annotation.experiments.forms import CompareForm, RunForm
-from annotation.http import Request, download, errors_on, posted
+from annotation.experiments.forms import CompareForm, RunFileForm, RunForm
+from annotation.experiments.uploads import store_run
+from annotation.http import Request, download, errors_as_messages, errors_on, posted
+from extraction.corpus.files import named_file
 
 
 def new_run(request: Request, corpus_id: int) -> HttpResponse:
@@ -32,12 +37,39 @@ def run_list(request: Request, corpus_id: int) -> HttpResponse:
     context = {
         "corpus": corpus,
         "form": form,
-        "runs": corpus.runs.order_by("-job", "pk"),
+        "runs": queries.runs_of(corpus).order_by("-pk"),
+        "sweeps": corpus.sweeps.filter(finished=True),
+        "presets": presets.PRESETS,
         "comparisons": corpus.comparisons.select_related("gold_set").prefetch_related("runs"),
     }
     return render(request, "experiments/runs.html", context)
 
 
+def upload_run(request: Request, corpus_id: int) -> HttpResponse:
+    corpus, form = get_corpus(request.user, corpus_id), RunFileForm(*posted(request))
+    if form.is_valid():
+        with errors_on(form):
+            sent = form.cleaned_data["file"]
+            file = named_file(sent.name, sent.open)
+            run = store_run(corpus, file, form.cleaned_data["label"], request.user)
+            count, size = run.rankings.count(), in_split(corpus, run.split).count()
+            for line in (
+                f"“{run}” ranks {count:,} of {size:,} {run.split} documents.",
+                *run.notices,
+            ):
+                messages.info(request, line)
+            return redirect("runs", corpus.pk)
+    return render(request, "experiments/upload_run.html", {"corpus": corpus, "form": form})
+
+
+@require_POST
+def start_preset(request: Request, corpus_id: int) -> HttpResponse:
+    corpus, name = get_corpus(request.user, corpus_id), request.POST.get("preset", "")
+    with errors_as_messages(request):
+        return redirect(presets.start(corpus, name, request.user))
+    return redirect("runs", corpus.pk)
+
+
 def run_file(request: Request, run_id: int) -> StreamingHttpResponse:
     run = get_run(request.user, run_id)
-    return download(f"{run.method}-{run.pk}.jsonl", queries.run_lines(run))
+    return download(f"{run.method or 'run'}-{run.pk}.jsonl", queries.run_lines(run))

@@ -23,9 +23,12 @@ def try_text(request: Request) -> HttpResponse:
         rankings: list[dict[str, Any]] = []
         for method in form.cleaned_data["methods"]:
             ranking = method.rank(analysis)
-            own = columns.entries(ranking.keyphrases, {}, protocol, TOP, method.name)
+            own = columns.entries(ranking.keyphrases, {}, protocol, TOP)
             graph = columns.graph_data(ranking.graph(), {}, protocol)
-            rankings.append({"label": full_label(method), "entries": own, "graph": graph})
+            rankings.append(
+                {"label": full_label(method), "entries": own, "graph": graph, "draws": method.draws}
+            )
         marks = [entry.mark for ranking in rankings for entry in ranking["entries"]]
+        marks += columns.node_marks(analysis.text, [ranking["graph"] for ranking in rankings])
         context |= {"rankings": rankings, "pieces": pieces(analysis.text, marks)}
     return render(request, "experiments/try.html", context)

@@ -1,12 +1,13 @@
 // A graph in Cytoscape, with a list that says the same. The settings of a lone graph are kept in the URL.
-import { element, table } from "../html.js";
+import { element, save, table } from "../html.js";
+import { select, selection, show } from "../selection.js";
 import { colour, stylesheet } from "./style.js";
 
 const PADDING = 24;
 const NARROW = 500;
 
 export class GraphView {
-  hint = "Select a word to see its neighbours.";
+  hint = "Select a node to see its neighbours.";
   shownAtFirst = 25;
 
   constructor(root) {
@@ -25,7 +26,12 @@ export class GraphView {
   start() {
     this.cy = cytoscape({ container: this.root.querySelector(".canvas"), style: stylesheet(), minZoom: 0.1, maxZoom: 3, boxSelectionEnabled: false });
     this.cy.on("select unselect", () => this.explain());
-    matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => this.cy.style(stylesheet()));
+    this.cy.on("tap", ({ target }) => this.announce(target));
+    const stopped = new AbortController();
+    const { signal } = stopped;
+    selection.addEventListener("change", () => selection.source !== this && this.follow(), { signal });
+    matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => this.cy.style(stylesheet()), { signal });
+    this.cy.on("resize", () => this.cy.destroyed() || this.fit());
     this.control("fit").addEventListener("click", () => this.fit());
     this.control("save").addEventListener("click", () => this.save());
 
@@ -39,6 +45,20 @@ export class GraphView {
       setting.addEventListener("change", () => this.change(setting));
     }
     this.draw();
+    return () => (stopped.abort(), this.cy.destroy());
+  }
+
+  announce(item) {
+    if (item === this.cy || item.isNode()) select(item.data("node")?.mark ?? null, this);
+  }
+
+  // A phrase that is no node here is stood for by its words. One beyond those shown is brought in.
+  follow() {
+    const own = this.ranked.find((node) => node.mark === selection.mark);
+    if (own && this.cy.$id(`n${own.id}`).empty()) return this.draw();
+    const nodes = own ? [own] : this.ranked.filter((node) => selection.words.includes(node.mark));
+    this.cy.$(":selected").unselect();
+    for (const node of nodes) this.cy.$id(`n${node.id}`).select();
   }
 
   setDefaults() {
@@ -64,7 +84,8 @@ export class GraphView {
   }
 
   best() {
-    return this.ranked.toSorted((a, b) => this.score(b) - this.score(a)).slice(0, this.control("shown").valueAsNumber);
+    const count = this.control("shown").valueAsNumber;
+    return this.ranked.toSorted((a, b) => this.score(b) - this.score(a)).filter((node, place) => place < count || node.mark === selection.mark);
   }
 
   edgesAmong(nodes) {
@@ -99,9 +120,17 @@ export class GraphView {
     this.cy.add(this.elements(best));
     arrange(this.cy, this.layoutOptions());
     this.fit();
-    const entry = (node) => this.selector(`n${node.id}`, "", node.gold ? "★ " : "", node.label, element("small", {}, node.data?.filled ? "filled" : this.score(node).toFixed(4)));
-    this.root.querySelector(".nodes").replaceChildren(...best.map((node) => element("li", {}, entry(node))));
+    const entry = (node) => {
+      const score = element("small", {}, node.data?.filled ? "filled" : this.score(node).toFixed(4));
+      const button = element("button", { type: "button" }, node.gold ? "★ " : "", node.label, score);
+      button.dataset.mark = node.mark;
+      return element("li", {}, button);
+    };
+    this.root.querySelector(".nodes").replaceChildren(...best.map(entry));
+    show();
     this.explain();
+    const drawn = (node) => this.cy.$id(`n${node.id}`).nonempty();
+    if (this.ranked.every((node) => node.mark !== selection.mark || drawn(node))) this.follow();
   }
 
   fit() {
@@ -116,17 +145,18 @@ export class GraphView {
   selector(id, className, ...content) {
     const onclick = () => {
       this.cy.$(":selected").unselect();
-      this.cy.$id(id).select();
+      this.announce(this.cy.$id(id).select());
     };
     return element("button", { type: "button", className, onclick }, ...content);
   }
 
   explain() {
-    const selected = this.cy.$(":selected").filter((item) => !item.hasClass("chain"))[0];
+    const every = this.cy.$(":selected").not(".chain");
+    const [selected] = every;
     const details = this.root.querySelector(".details");
     this.cy.elements().removeClass("faded near");
     if (!selected) return details.replaceChildren(element("p", { className: "muted" }, this.hint));
-    const near = selected.isNode() ? selected.closedNeighborhood() : selected.union(selected.connectedNodes());
+    const near = selected.isNode() ? every.closedNeighborhood() : selected.union(selected.connectedNodes());
     this.cy.elements().not(near).not(".chain").addClass("faded");
     near.edges().addClass("near");
     details.replaceChildren(...(selected.isNode() ? this.describeNode(selected) : this.describeEdge(selected)));
@@ -142,9 +172,7 @@ export class GraphView {
   }
 
   save() {
-    const href = URL.createObjectURL(this.cy.png({ output: "blob", full: true, scale: 2, bg: colour("surface") }));
-    element("a", { href, download: `${this.root.dataset.name}-graph.png` }).click();
-    setTimeout(() => URL.revokeObjectURL(href), 60_000);
+    save(this.cy.png({ output: "blob", full: true, scale: 2, bg: colour("surface") }), `${this.root.dataset.name}-graph.png`);
   }
 }
 
