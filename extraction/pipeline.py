@@ -1,37 +1,90 @@
 """Runs methods over many texts: in batches, each text analysed once, on as many cores as asked."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
+from typing import NamedTuple
 
 from extraction.corpus.document import Document
+from extraction.evaluation.metrics import count_of
+from extraction.methods.applying import apply
 from extraction.methods.base import Keyphrase, Method
 from extraction.parallel import ordered_map
-from extraction.text.analysis import analyse
+from extraction.text.analysis import Analysis, analyse
+from extraction.text.languages import get_language, language_code
+from extraction.errors import InputError
+from msgspec.structs import replace
 
 # Large enough that tagging is fast, and small enough that memory stays flat.
 BATCH_CHARACTERS = 200_000
 BATCH_DOCUMENTS = 500
+ADVICE = "The method fast reads most languages that put spaces between words. If it is English, set its language to en."
 
-# A document's id, and each method's phrases.
-Result = tuple[str, list[list[Keyphrase]]]
+
+class Result(NamedTuple):
+    """One method on one document."""
+
+    keyphrases: list[Keyphrase]
+    refusal: str = ""
 
 
 def rank_documents(
-    documents: Iterable[Document], methods: Sequence[Method], jobs: int = 1
-) -> Iterator[Result]:
-    for results in ordered_map(partial(_rank_batch, methods), _batches(documents), jobs):
+    documents: Iterable[Document], methods: Sequence[Method], jobs: int = 1, top: int | None = None
+) -> Iterator[tuple[str, list[Result]]]:
+    """Each document's id, and each method's result."""
+    for results in ordered_map(partial(_rank_batch, methods, top), batches(documents), jobs):
         yield from results
 
 
-def _rank_batch(methods: Sequence[Method], batch: Sequence[Document]) -> list[Result]:
-    analyses, results = analyse([document.text for document in batch])[::-1], []
-    for document in batch:
-        analysis = analyses.pop()  # so that what the methods share on it is freed at once
-        results.append((document.id, [method.rank(analysis).keyphrases for method in methods]))
+def analysed(documents: Sequence[Document]) -> list[Analysis]:
+    """A document's language is recognised, unless its metadata gives one that we know."""
+    given = [language_code(d.meta["language"]) if "language" in d.meta else None for d in documents]
+    return analyse([document.text for document in documents], given)
+
+
+def in_language(documents: Iterable[Document], language: str | None) -> Iterable[Document]:
+    if not language:
+        return documents
+    meta = {"language": get_language(language)}
+    return (replace(document, meta=document.meta | meta) for document in documents)
+
+
+def readable(
+    results: Iterable[tuple[str, list[Result]]], warn: Callable[[str], None]
+) -> Iterator[tuple[str, list[Keyphrase]]]:
+    """One method's phrases. If it refuses every document, that is an error and nothing is given."""
+    refused, count = [], 0
+    for count, (id_, (result,)) in enumerate(results, 1):
+        if result.refusal:
+            refused.append((id_, result.refusal))
+        elif len(refused) == count - 1:
+            yield from ((earlier, []) for earlier, _ in refused)
+        if len(refused) < count:
+            yield id_, result.keyphrases
+    if len(refused) == count > 0:
+        raise InputError(f"{refused[0][1]}. {ADVICE}")
+    for notice in refusal_notices(refused):
+        warn(notice)
+
+
+def refusal_notices(refused: Iterable[tuple[str, str]]) -> list[str]:
+    """From ids with their refusals."""
+    ids = defaultdict(list)
+    for id_, refusal in refused:
+        ids[refusal].append(id_)
+    return [f"{refusal}, so these documents have no phrases: {count_of(own)}" for refusal, own in ids.items()]
+
+
+def _rank_batch(methods: Sequence[Method], top: int | None, batch: Sequence[Document]) -> list[tuple[str, list[Result]]]:
+    analyses, results = analysed(batch), []
+    rankings = zip(*(apply(method, analyses, top) for method in methods), strict=True)
+    for document, analysis, own in zip(batch, analyses, rankings, strict=True):
+        results.append((document.id, [Result(ranking.keyphrases, ranking.refusal) for ranking in own]))
+        analysis.forget()
     return results
 
 
-def _batches(documents: Iterable[Document]) -> Iterator[list[Document]]:
+def batches(documents: Iterable[Document]) -> Iterator[list[Document]]:
     batch, size = [], 0
     for document in documents:
         batch.append(document)

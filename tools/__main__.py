@@ -1,6 +1,6 @@
 import click
 
-from tools import frequencies, lexicon, models, wordnet
+from tools import frequencies, languages, lexicon, models, wordnet
 
 # In order: keys need the singulars, and the models need the lexicon.
 STEPS = {
@@ -10,6 +10,7 @@ STEPS = {
     "wordnet": wordnet.build,
     "wordnet-details": wordnet.build_details,
     "frequencies": frequencies.build,
+    "languages": languages.build,
 }
 
 

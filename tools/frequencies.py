@@ -14,10 +14,13 @@ DOCUMENT_LENGTH = 2_000
 
 
 def build() -> None:
+    write_shares(PACKAGED, document_shares("en", WORDS), "wordfreq 3.1")
+
+
+def document_shares(language: str, size: int) -> dict[str, float]:
     frequency: dict[str, float] = defaultdict(float)
-    for word, share in get_frequency_dict("en").items():
+    for word, share in get_frequency_dict(language).items():
         if word.isalpha():
             frequency[phrase_key(word)] += share
-    common = sorted(frequency, key=lambda key: (-frequency[key], key))[:WORDS]
-    shares = {key: -np.expm1(-frequency[key] * DOCUMENT_LENGTH) for key in common}
-    write_shares(PACKAGED, shares, "wordfreq 3.1")
+    common = sorted(frequency, key=lambda key: (-frequency[key], key))[:size]
+    return {key: -np.expm1(-frequency[key] * DOCUMENT_LENGTH) for key in common}

@@ -8,7 +8,7 @@ A macro average is the mean of these fractions. A micro average sums their tops 
 MAP and nDCG are always means.
 """
 
-from collections.abc import Container, Iterable, Mapping, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass, replace
 from itertools import compress
 from typing import NamedTuple, Self
@@ -114,6 +114,7 @@ class Evaluation(Scored):
     missing: list[str]  # documents that the run lacks; they score 0
     unknown: list[str]  # ids of the run that the gold lacks
     without_gold: list[str]  # documents with no gold phrase to find; they are left out
+    seen: Sequence[str] = ()  # documents that a model was trained on; they are left out
 
     @property
     def metrics(self) -> dict[str, float]:
@@ -161,11 +162,19 @@ class Evaluation(Scored):
             without_gold=[id_ for id_ in self.without_gold if id_ in ids],
         )
 
+    def without_seen(self, seen: Set[str]) -> Self:
+        if not (own := [id_ for id_ in self.ids if id_ in seen]):
+            return self
+        if len(own) == len(self.ids):
+            raise InputError("The model was trained on all of these documents. Score it on others, or cross-validate.")
+        return replace(self.only({*self.ids, *self.without_gold} - seen), seen=own)
+
     def notices(self) -> list[str]:
         kinds = {
             "Documents that the run lacks, scored 0": self.missing,
             "Ids of the run that are not in the gold, ignored": self.unknown,
             "Documents with no gold phrase, left out": self.without_gold,
+            "Documents that a model was trained on, left out for all runs": self.seen,
         }
         return [f"{kind}: {count_of(ids)}" for kind, ids in kinds.items() if ids]
 

@@ -5,7 +5,7 @@ import math
 import zlib
 from collections import defaultdict
 from collections.abc import Mapping
-from functools import lru_cache
+from functools import cache, lru_cache
 from hashlib import sha256
 from pathlib import Path
 from typing import Literal
@@ -20,6 +20,7 @@ from extraction.tables import Tables, sorted_keys, write_tables
 from extraction.text.keys import phrase_key
 
 PACKAGED = DATA / "frequencies.tables"
+FOREIGN = DATA / "frequencies-foreign.tables"  # its keys begin with a language, as in "fr:avion"
 Background = Literal["packaged", "bnc"]
 
 
@@ -45,6 +46,16 @@ def frequencies(background: Background = "packaged") -> Frequencies:
     if background == "bnc" and not bnc_path().exists():
         raise ResourceError("The BNC word list is not installed; add it with `kpweb bnc FILE`.")
     return open_current(Frequencies, bnc_path() if background == "bnc" else PACKAGED)
+
+
+def rarity(key: str, language: str) -> float:
+    """IDF from the packaged lists, which are shorter for other languages."""
+    if language == "en":
+        return _packaged(PACKAGED).idf(key)
+    return _packaged(FOREIGN).idf(" ".join(f"{language}:{word}" for word in key.split()))
+
+
+_packaged = cache(Frequencies)
 
 
 def write_shares(path: Path, shares: Mapping[str, float], version: str) -> None:

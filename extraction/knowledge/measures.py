@@ -1,6 +1,8 @@
 """The relatedness measures of thesis chapter 3, each scaled to [0, 1] so that it can weigh an edge."""
 
 from collections.abc import Callable
+from functools import lru_cache
+from extraction.knowledge.encoder import Encoder, encoder
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
@@ -24,16 +26,36 @@ MeasureName = Literal[
     "jiang-conrath",
     "lesk",
     "extended-lesk",
+    "cosine",
 ]
+
+
+class Words(Knowledge):
+    """For an encoder, each word is its own concept."""
+
+    name = "encoder"
+
+    def __init__(self, own: Encoder) -> None:
+        self.version, self._embed = own.version, own.embed
+        self.senses = lambda key: ()
+
+    def cosines(self, words: Array) -> Array:
+        vectors = np.array([*map(self._embed, words.tolist())])
+        cosines: Array = (vectors @ vectors.T).clip(0, 1)
+        return cosines
+
+
+_words = lru_cache(maxsize=2)(Words)
+_RESOURCES: dict[str, Callable[[], Knowledge]] = {"wikipedia": wikipedia, "wordnet": wordnet, "encoder": lambda: _words(encoder())}
 
 
 class Measure(NamedTuple):
     title: str
-    resource: Literal["wikipedia", "wordnet"]
+    resource: Literal["wikipedia", "wordnet", "encoder"]
     compute: Callable[[Any, Array], Array]
 
     def knowledge(self) -> Knowledge:
-        return wikipedia() if self.resource == "wikipedia" else wordnet()
+        return _RESOURCES[self.resource]()
 
     def relate(self, knowledge: Knowledge, concepts: Array) -> Array:
         """A symmetric matrix with 1 on its diagonal."""
@@ -90,5 +112,6 @@ MEASURES: dict[str, Measure] = {
     "extended-lesk": Measure(
         "Extended gloss overlap", "wordnet", lambda net, own: net.gloss_overlap(own, extended=True)
     ),
+    "cosine": Measure("Cosine of embeddings", "encoder", Words.cosines),
 }
-USUAL = {"wikipedia": "links", "wordnet": "wu-palmer"}
+USUAL = {"wikipedia": "links", "wordnet": "wu-palmer", "encoder": "cosine"}

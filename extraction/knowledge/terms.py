@@ -57,6 +57,8 @@ def resolve(terms: Sequence[str], measure: Measure, senses: int, context_weight:
     concept is related to itself alone.
     """
     knowledge = measure.knowledge()
+    if measure.resource == "encoder":
+        return Resolved([None] * len(terms), measure.relate(knowledge, np.array(terms)))
     options = [
         (number, *sense)
         for number, term in enumerate(terms)

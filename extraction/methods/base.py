@@ -1,15 +1,20 @@
 """What every method is: typed parameters, and a function from an analysed text to a ranking."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Annotated, Any, ClassVar, NamedTuple, Self
 
+import numpy as np
+from extraction.tables import Array
 from msgspec import Meta, Struct
 
 from extraction.text.analysis import Analysis, Span
 from extraction.text.candidates import Candidate, Selection
+from extraction.text.languages import ENGLISH
 
 # More phrases than this cannot be read in a picture.
 DRAWN = 60
+# Marks a parameter that names a file or a download. The site's users cannot set it.
+ON_THE_SERVER = {"on_the_server": True}
 
 Candidates = Annotated[
     Selection,
@@ -23,6 +28,8 @@ class Keyphrase(Struct, frozen=True, omit_defaults=True):
     spans: list[Span]
     # Not the method's own choice: added below those, so that long cut-offs have phrases to score.
     filled: bool = False
+    # From a model that was trained on this very document, so it must not be scored.
+    seen: bool = False
 
 
 class Node(Struct, omit_defaults=True):
@@ -46,10 +53,19 @@ class Graph(Struct):
     data: dict[str, Any] = {}
 
 
+class Reasons(NamedTuple):
+    """Where a phrase's score comes from."""
+
+    heading: str
+    terms: Sequence[tuple[str, float]] = ()
+
+
 class Ranking(NamedTuple):
     keyphrases: list[Keyphrase]
     # Drawn on request, since describing a graph costs more than ranking it.
     graph: Callable[[], Graph | None] = lambda: None
+    explain: Callable[[Keyphrase], Reasons] = lambda phrase: Reasons("The method gives no reasons")
+    refusal: str = ""
 
 
 class Method(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
@@ -59,9 +75,21 @@ class Method(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     title: ClassVar[str]
     summary: ClassVar[str]
     draws: ClassVar[bool] = False  # whether its rankings have a graph
+    needs_model: ClassVar[bool] = False
+
+    stop_words: Annotated[str, Meta(description="Words that no phrase may hold; phrases are cut at them.")] = ""
+    stop_phrases: Annotated[str, Meta(description="Phrases to leave out; longer ones that hold them stay.")] = ""
+    variety: Annotated[bool, Meta(description="Move near-duplicates out of the top ten.")] = True
 
     def rank(self, document: Analysis) -> Ranking:
         raise NotImplementedError
+
+    def rank_many(self, documents: Sequence[Analysis], top: int | None) -> Iterator[Ranking]:
+        """In place of `rank`, for a method that is faster on a batch. It may stop at `top` phrases."""
+        return map(self.rank, documents)
+
+    def reads(self, language: str) -> bool:
+        return language == ENGLISH
 
     def pinned(self) -> Self:
         """The same method with every choice of resource made, so that none changes unnoticed."""
@@ -99,3 +127,30 @@ def filled(candidates: Iterable[Candidate]) -> list[Keyphrase]:
     return [
         Keyphrase(candidate.text, 0.0, candidate.spans, filled=True) for candidate in candidates
     ]
+
+
+def place_of(phrase: Keyphrase, candidates: Sequence[Candidate]) -> int:
+    return [candidate.text for candidate in candidates].index(phrase.text)
+
+
+def word_sum(
+    heading: str, document: Analysis, worth: Callable[[int], float], candidates: Sequence[Candidate], phrase: Keyphrase
+) -> Reasons:
+    """For a method in which a phrase scores the sum of its tokens."""
+    tokens = candidates[place_of(phrase, candidates)].places[0]
+    return Reasons(heading, [(document.tokens.words[token], worth(token)) for token in tokens])
+
+
+def inflow(
+    weights: Array, damping: float, scores: Sequence[float], candidates: Sequence[Candidate], phrase: Keyphrase
+) -> Reasons:
+    """For PageRank over phrases: what its best neighbours pass on, and what the walk's restarts give."""
+    own = place_of(phrase, candidates)
+    passed = damping * weights[own] * scores / np.maximum(weights.sum(axis=0), 1e-300)
+    best = [n for n in np.argsort(-passed)[:4].tolist() if passed[n] > 0]
+    terms = [
+        ("Its own preference", scores[own] - passed.sum()),
+        *((f"From “{candidates[n].text}”", passed[n]) for n in best),
+        ("From all other phrases", passed.sum() - passed[best].sum()),
+    ]
+    return Reasons("The parts of its PageRank", [(name, float(value)) for name, value in terms])

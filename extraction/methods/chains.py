@@ -11,7 +11,7 @@ from typing import Annotated, ClassVar, Literal
 from msgspec import Meta
 
 from extraction.knowledge.wordnet import wordnet
-from extraction.methods.base import Method, Ranking, best_first, filled, scored
+from extraction.methods.base import Keyphrase, Method, Ranking, Reasons, best_first, filled, place_of, scored
 from extraction.methods.centrality import CENTRALITIES
 from extraction.methods.chaingraph import ChainGraph
 from extraction.methods.chaining import Paragraph, Scoring, Spread
@@ -86,7 +86,17 @@ class LexicalChains(Method, frozen=True, kw_only=True):
         order = best_first(scores)
         ranked = [(words[i], graph.node_of[i]) for i in order]
         picture = partial(describe, graph, ranked, rest, paragraphs, self.centrality)
-        return Ranking(scored(words, scores, order) + filled(rest), picture)
+
+        def explain(phrase: Keyphrase) -> Reasons:
+            own = place_of(phrase, words)
+            terms = [
+                (f"Centrality ({self.centrality})", scores[own]),
+                ("Neighbours in the WordNet graph", float(graph.adjacent[graph.node_of[own]].sum())),
+                ("Occurrences, which settle ties", len(phrase.spans)),
+            ]
+            return Reasons("It is in a strong chain", terms)
+
+        return Ranking(scored(words, scores, order) + filled(rest), picture, explain)
 
     def versions(self) -> dict[str, str]:
         return {"wordnet": wordnet().version}

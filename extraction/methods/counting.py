@@ -2,12 +2,13 @@
 
 import re
 from collections import Counter
+from functools import partial
 from typing import Annotated, ClassVar
 
 from msgspec import Meta
 
 from extraction.knowledge.frequencies import Background, frequencies
-from extraction.methods.base import Candidates, Method, Ranking, ranked
+from extraction.methods.base import Candidates, Method, Ranking, Reasons, place_of, ranked, word_sum
 from extraction.text.analysis import Analysis
 from extraction.text.candidates import group, letters, matches, select
 
@@ -27,10 +28,13 @@ class TfIdf(Method, frozen=True, kw_only=True):
     def rank(self, document: Analysis) -> Ranking:
         idf, keys = frequencies(self.background).idf, document.keys
         counts, phrases = Counter(keys), select(document, self.candidates)
-        words = ([keys[token] for token in phrase.places[0]] for phrase in phrases)
-        return Ranking(
-            ranked(phrases, [sum([counts[w] * idf(w) for w in own if w]) for own in words])
-        )
+
+        def worth(token: int) -> float:
+            return counts[key] * idf(key) if (key := keys[token]) else 0
+
+        scores = [sum(map(worth, phrase.places[0])) for phrase in phrases]
+        explain = partial(word_sum, "Its words' frequency times IDF", document, worth, phrases)
+        return Ranking(ranked(phrases, scores), explain=explain)
 
     def versions(self) -> dict[str, str]:
         return {"frequencies": frequencies(self.background).version}
@@ -45,7 +49,10 @@ class FirstPhrases(Method, frozen=True, kw_only=True):
 
     def rank(self, document: Analysis) -> Ranking:
         phrases = select(document, self.candidates)
-        return Ranking(ranked(phrases, [1 / place for place in range(1, len(phrases) + 1)]))
+        return Ranking(
+            ranked(phrases, [1 / place for place in range(1, len(phrases) + 1)]),
+            explain=lambda own: Reasons("One over its place", [("Its place", place_of(own, phrases) + 1)]),
+        )
 
 
 class NounFrequency(Method, frozen=True, kw_only=True):
@@ -55,4 +62,4 @@ class NounFrequency(Method, frozen=True, kw_only=True):
 
     def rank(self, document: Analysis) -> Ranking:
         nouns = group(document, matches(_NOUN, letters(document), document.sentences))
-        return Ranking(ranked(nouns, [float(len(noun.spans)) for noun in nouns]))
+        return Ranking(ranked(nouns, [float(len(noun.spans)) for noun in nouns]), explain=lambda own: Reasons("Its frequency", [("Occurrences", len(own.spans))]))

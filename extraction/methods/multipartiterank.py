@@ -8,7 +8,7 @@ import numpy as np
 from msgspec import Meta
 from scipy.cluster.hierarchy import linkage
 
-from extraction.methods.base import Candidates, Method, Ranking, filled, ranked
+from extraction.methods.base import Candidates, Method, Ranking, filled, inflow, ranked
 from extraction.methods.centrality import pagerank
 from extraction.methods.wordgraph import describe
 from extraction.tables import Array
@@ -57,7 +57,7 @@ class MultipartiteRank(Method, frozen=True, kw_only=True):
         np.add.at(weights, topics[later], boost[topics[later], None] * near[later])
         scores = pagerank(weights).tolist()
         graph = partial(describe, "topics", [phrase.text for phrase in phrases], scores, near)
-        return Ranking(ranked(phrases, scores) + filled(every[self.max_phrases :]), graph)
+        return Ranking(ranked(phrases, scores) + filled(every[self.max_phrases :]), graph, partial(inflow, weights, 0.85, scores, phrases))
 
     def _topics(self, phrases: Sequence[Candidate]) -> Array:
         """For each phrase, the first phrase of its topic: average linkage on the Jaccard index of stems."""

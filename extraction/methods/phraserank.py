@@ -1,7 +1,7 @@
 """PhraseRank: B. Dandala, Graph-Based Keyphrase Extraction Using Wikipedia (2010), chapters 3 and 4."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
 from typing import Annotated, Any, ClassVar, Literal, Self
 
@@ -14,7 +14,7 @@ from extraction.knowledge.frequencies import Background, frequencies
 from extraction.knowledge.measures import MEASURES, USUAL, Measure, MeasureName
 from extraction.knowledge.terms import split_terms
 from extraction.knowledge.wikipedia.index import index_path
-from extraction.methods.base import Candidates, Method, Ranking, best_first, scored
+from extraction.methods.base import Candidates, Method, Ranking, best_first, inflow, scored
 from extraction.methods.centrality import pagerank
 from extraction.methods.phrasegraph import PhraseGraph
 from extraction.tables import Array
@@ -41,7 +41,7 @@ class PhraseGraphMethod(Method, frozen=True, kw_only=True):
     damping: Damping = 0.85
     candidates: Candidates = "chunks"
     knowledge: Annotated[
-        Literal["auto", "wikipedia", "wordnet"],
+        Literal["auto", "wikipedia", "wordnet", "encoder"],
         Meta(description="Where relatedness comes from; auto is Wikipedia if there is an index."),
     ] = "auto"
     relatedness: Annotated[
@@ -69,25 +69,29 @@ class PhraseGraphMethod(Method, frozen=True, kw_only=True):
         ),
     ] = 1000
 
-    def preference(self, candidates: Sequence[Candidate], terms: Terms) -> Array:
-        """A positive weight for each candidate."""
+    def preference(self, candidates: Sequence[Candidate], terms: Terms, counts: Counter[str]) -> Array:
+        """A positive weight for each candidate. `counts` are the terms' frequencies."""
         raise NotImplementedError
 
-    def walk(self, weights: Array, preference: Array) -> Array:
-        raise NotImplementedError
+    def edges(self, relatedness: Array, preference: Array) -> Array:
+        return relatedness
+
+    def is_strong(self) -> bool:
+        """Whether the walk leaves a phrase with no edge by preference, or at random."""
+        return True
 
     def rank(self, document: Analysis) -> Ranking:
         """All but the preference and the walk is shared with other variants on the same document."""
         measure = self.measure()
         selected = (measure.resource, self.candidates)
-        candidates, terms, size = document.shared(
+        candidates, terms, counts = document.shared(
             ("terms", *selected), partial(self._select, document)
         )
         if not candidates:
             return Ranking([])
-        preference = self.preference(candidates, terms)
+        preference = self.preference(candidates, terms, counts)
         kept: tuple[int, ...] = ()
-        if size > self.max_phrases:
+        if sum(map(len, terms)) > self.max_phrases:
             kept = tuple(self._most_preferred(candidates, terms, preference).tolist())
             candidates, terms = [candidates[i] for i in kept], [terms[i] for i in kept]
             preference = preference[list(kept)]
@@ -95,10 +99,12 @@ class PhraseGraphMethod(Method, frozen=True, kw_only=True):
         graph = document.shared(
             ("graph", *selected, kept, *related), partial(PhraseGraph, terms, *related)
         )
-        scores = self.walk(graph.weights, preference / preference.sum()).tolist()
+        preference = preference / preference.sum()
+        edges = self.edges(graph.weights, preference)
+        scores = pagerank(edges, self.damping, preference, preference if self.is_strong() else None).tolist()
         order = best_first(scores)
         keyphrases = scored(candidates, scores, order)
-        return Ranking(keyphrases, partial(graph.describe, order, keyphrases))
+        return Ranking(keyphrases, partial(graph.describe, order, keyphrases), partial(inflow, edges, self.damping, scores, candidates))
 
     def relate(self, a: str, b: str) -> dict[str, Any]:
         """Two phrases with no other context."""
@@ -106,10 +112,10 @@ class PhraseGraphMethod(Method, frozen=True, kw_only=True):
         terms = [split_terms(phrase, measure.knowledge()) for phrase in (a, b)]
         return PhraseGraph(terms, measure, self.senses, self.context_weight).pair()
 
-    def _select(self, document: Analysis) -> tuple[list[Candidate], Terms, int]:
+    def _select(self, document: Analysis) -> tuple[list[Candidate], Terms, Counter[str]]:
         knowledge, candidates = self.measure().knowledge(), select(document, self.candidates)
         terms = [split_terms(candidate.text, knowledge) for candidate in candidates]
-        return candidates, terms, sum(map(len, terms))
+        return candidates, terms, _term_frequencies(candidates, terms)
 
     def _most_preferred(
         self, candidates: Sequence[Candidate], terms: Terms, preference: Array
@@ -138,7 +144,7 @@ class PhraseGraphMethod(Method, frozen=True, kw_only=True):
         return {"knowledge": knowledge, "relatedness": USUAL[knowledge]}
 
     def label(self) -> str:
-        return f"{self.title} (WordNet)" if self.pinned().knowledge == "wordnet" else self.title
+        return self.title + {"wordnet": " (WordNet)", "encoder": " (encoder)"}.get(self.pinned().knowledge, "")
 
     def versions(self) -> dict[str, str]:
         knowledge = self.measure().knowledge()
@@ -183,12 +189,12 @@ class PhraseRank(PhraseGraphMethod, frozen=True, kw_only=True):
         float, Meta(ge=0, le=1000, description="The length bias of three words or more.")
     ] = 100
 
-    def preference(self, candidates: Sequence[Candidate], terms: Terms) -> Array:
+    def preference(self, candidates: Sequence[Candidate], terms: Terms, counts: Counter[str]) -> Array:
         if self.variant == "PG":
             return np.ones(len(candidates))
         if self.variant.startswith("PPG"):
             return np.array([len(candidate.spans) for candidate in candidates], float)
-        weight: dict[str, float] = dict(_term_frequencies(candidates, terms))
+        weight: Mapping[str, float] = counts
         if self.variant.startswith("TFIDF"):
             idf = frequencies(self.background).idf
             weight = {term: count * idf(term) for term, count in weight.items()}
@@ -203,6 +209,5 @@ class PhraseRank(PhraseGraphMethod, frozen=True, kw_only=True):
             ]
         )
 
-    def walk(self, weights: Array, preference: Array) -> Array:
-        strong = self.variant.endswith("S")
-        return pagerank(weights, self.damping, preference, dangling=preference if strong else None)
+    def is_strong(self) -> bool:
+        return self.variant.endswith("S")

@@ -1,5 +1,6 @@
 """PhraseRank with our changes, chosen on Inspec's validation split and a third of DUC-2001."""
 
+from collections import Counter
 from collections.abc import Sequence
 from typing import ClassVar
 
@@ -26,7 +27,7 @@ class TunedPhraseRank(PhraseGraphMethod, frozen=True, kw_only=True):
     damping: Damping = 0.5
     candidates: Candidates = "adjective-noun"
 
-    def preference(self, candidates: Sequence[Candidate], terms: Terms) -> Array:
+    def preference(self, candidates: Sequence[Candidate], terms: Terms, counts: Counter[str]) -> Array:
         idf = frequencies(self.background).idf
         weights = []
         for candidate in candidates:
@@ -37,9 +38,8 @@ class TunedPhraseRank(PhraseGraphMethod, frozen=True, kw_only=True):
             weights.append(rarity**0.5 * min(len(words), 3) * repetition * earliness)
         return np.array(weights)
 
-    def walk(self, weights: Array, preference: Array) -> Array:
+    def edges(self, relatedness: Array, preference: Array) -> Array:
         # A generic phrase is related to everything, and would win on edges alone. Here an edge
         # counts as much as the phrases at its ends.
-        return pagerank(
-            weights * np.outer(preference, preference), self.damping, preference, preference
-        )
+        weighted: Array = relatedness * np.outer(preference, preference)
+        return weighted

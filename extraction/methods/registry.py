@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Mapping
 from importlib import import_module
+from textwrap import shorten
 
 import msgspec
 
@@ -12,6 +13,9 @@ from extraction.methods.parameters import parameters
 from extraction.version import __version__
 
 METHODS = {
+    "fast": "extraction.methods.fast:Fast",
+    "semantic": "extraction.methods.fast:Semantic",
+    "learned": "extraction.methods.learning.learned:Learned",
     "phraserank": "extraction.methods.phraserank:PhraseRank",
     "phraserank-tuned": "extraction.methods.phraserank_tuned:TunedPhraseRank",
     "chains": "extraction.methods.chains:LexicalChains",
@@ -22,8 +26,9 @@ METHODS = {
     "tfidf": "extraction.methods.counting:TfIdf",
     "first": "extraction.methods.counting:FirstPhrases",
     "frequency": "extraction.methods.counting:NounFrequency",
+    "kea": "extraction.methods.learning.kea:Kea",
 }
-DEFAULT_METHOD = "phraserank-tuned"
+DEFAULT_METHOD = "fast"
 ENTRY_POINTS = "kpweb.methods"
 
 
@@ -81,8 +86,8 @@ def full_label(method: Method) -> str:
     """Its label and the parameters that differ from the defaults, to tell two runs of it apart."""
     label, defaults = method.label(), msgspec.structs.asdict(type(method)()) | method.implied()
     changed = [
-        f"{name}={value}"
-        for name, value in msgspec.structs.asdict(method).items()
+        f"{name}={shorten(str(value), 40, placeholder='…') if ',' in str(value) else value}"
+        for name, value in ((p.name, getattr(method, p.name)) for p in parameters(type(method)))
         if value != defaults[name]
     ]
     return ", ".join([label, *changed])

@@ -9,7 +9,7 @@ from typing import Annotated, ClassVar
 import numpy as np
 from msgspec import Meta
 
-from extraction.methods.base import Candidates, Method, Ranking, ranked
+from extraction.methods.base import Candidates, Method, Ranking, ranked, word_sum
 from extraction.methods.centrality import pagerank
 from extraction.methods.wordgraph import MaxWords, Window, WordGraph
 from extraction.tables import Array
@@ -41,7 +41,8 @@ class SingleRank(Method, frozen=True, kw_only=True):
         worth = [*words, 0]  # a token that is no node has the number -1
         phrases = [c for c in select(document, self.candidates) if len(c.places[0]) <= self.longest]
         scores = [sum([worth[graph.nodes[token]] for token in c.places[0]]) for c in phrases]
-        return Ranking(ranked(phrases, scores), partial(graph.describe, words))
+        explain = partial(word_sum, "Its words' PageRank", document, lambda t: worth[graph.nodes[t]], phrases)
+        return Ranking(ranked(phrases, scores), partial(graph.describe, words), explain)
 
     def preference(self, graph: WordGraph) -> Array | None:
         return None

@@ -7,7 +7,7 @@ from typing import Annotated, ClassVar
 
 from msgspec import Meta
 
-from extraction.methods.base import Keyphrase, Method, Ranking, best_first, filled, ranked
+from extraction.methods.base import Keyphrase, Method, Ranking, best_first, filled, ranked, word_sum
 from extraction.methods.centrality import pagerank
 from extraction.methods.wordgraph import MaxWords, Window, WordGraph
 from extraction.text.analysis import Analysis
@@ -49,7 +49,8 @@ class TextRank(Method, frozen=True, kw_only=True):
         phrases = group(document, runs)
         scores = [totals[phrase.first] for phrase in phrases]
         keyphrases = ranked(phrases, scores) + _rest(document, kinds, phrases)
-        return Ranking(keyphrases, partial(graph.describe, word_scores))
+        explain = partial(word_sum, "Its words' PageRank", document, lambda t: word_scores[nodes[t]], phrases)
+        return Ranking(keyphrases, partial(graph.describe, word_scores), explain)
 
 
 def _rest(document: Analysis, kinds: str, phrases: list[Candidate]) -> list[Keyphrase]:

@@ -1,9 +1,10 @@
 """A document, analysed once for all methods."""
 
 from collections.abc import Callable, Hashable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
-from typing import Any, TypeVar
+from itertools import zip_longest
+from typing import Any, Self, TypeVar
 
 from extraction.text.chunker import chunk
 from extraction.text.keys import word_key
@@ -11,7 +12,9 @@ from extraction.text.paragraphs import split_paragraphs
 from extraction.text.sentences import line_starts, split_sentences
 from extraction.text.stopwords import ALSO_NOUNS, STOP_WORDS
 from extraction.text.tagger import tag
-from extraction.text.tokens import Tokens, tokenize
+from extraction.text.tokens import Tokens, tokenize, without_elisions
+from extraction.text.grammars import CONTENT_TAGS, tag_by_rules
+from extraction.text.languages import ENGLISH, detect
 
 T = TypeVar("T")
 Span = tuple[int, int]
@@ -42,11 +45,16 @@ class Analysis:
     sentences: list[range]
     _batch: _Batch
     _place: slice
+    language: str = ENGLISH
+    barred: Sequence[int] = ()  # tokens that are the user's stop words
     _shared: dict[Hashable, Any] = field(default_factory=dict)
 
     @cached_property
     def tags(self) -> list[str]:
-        return self._batch.tags[self._place]
+        if self.language == ENGLISH:
+            return self._batch.tags[self._place]
+        words = self.tokens.words
+        return [tag for own in self.sentences for tag in tag_by_rules(words[own.start : own.stop], self.language)]
 
     @cached_property
     def chunks(self) -> list[str]:
@@ -59,7 +67,10 @@ class Analysis:
     @cached_property
     def content(self) -> list[bool]:
         """Whether a token is a word that can start or end a phrase."""
-        return list(map(_is_content, self.tokens.words, self.tags))
+        content = list(map(_is_english_content, self.tokens.words, self.tags))
+        for token in self.barred:
+            content[token] = False
+        return content
 
     @cached_property
     def paragraphs(self) -> list[range]:
@@ -72,29 +83,53 @@ class Analysis:
         found: T = self._shared[key]
         return found
 
+    def forget(self) -> None:
+        """Free what the methods have shared."""
+        self._shared.clear()
+
+    def without(self, stop_keys: frozenset[str]) -> Self:
+        """The same text, in which no phrase can hold these words or runs of words."""
+
+        def bar() -> Self:
+            longest, keys = max(key.count(" ") for key in stop_keys) + 1, self.keys
+            runs = (range(start, start + n) for n in range(1, longest + 1) for start in range(len(keys) - n + 1))
+            barred = {token for run in runs if " ".join(keys[run.start : run.stop]) in stop_keys for token in run}
+            return replace(self, barred=sorted(barred), _shared={})
+
+        return self.shared(stop_keys, bar)
+
     def span(self, tokens: range) -> Span:
         return self.tokens.starts[tokens.start], self.tokens.ends[tokens.stop - 1]
 
 
-def analyse(texts: Sequence[str]) -> list[Analysis]:
-    """A text's analysis does not depend on the others in the batch."""
-    tokens = [tokenize(text) for text in texts]
-    sentences = [split_sentences(*pair) for pair in zip(texts, tokens, strict=True)]
-    batch = _Batch(
-        [t.words[s.start : s.stop] for t, own in zip(tokens, sentences, strict=True) for s in own]
-    )
+def analyse(texts: Sequence[str], languages: Sequence[str | None] = ()) -> list[Analysis]:
+    """A text's analysis does not depend on the others in the batch. A language not given is recognised."""
+    read = [_read(text, language) for text, language in zip_longest(texts, languages)]
+    english = ((tokens.words, own) for tokens, own, language in read if language == ENGLISH)
+    batch = _Batch([words[s.start : s.stop] for words, own in english for s in own])
     analyses, start = [], 0
-    for text, own_tokens, own_sentences in zip(texts, tokens, sentences, strict=True):
-        place = slice(start, start := start + len(own_tokens.words))
-        analyses.append(Analysis(text, own_tokens, own_sentences, batch, place))
+    for text, (tokens, sentences, language) in zip(texts, read, strict=True):
+        place = slice(start, start := start + len(tokens.words) * (language == ENGLISH))
+        analyses.append(Analysis(text, tokens, sentences, batch, place, language))
     return analyses
 
 
+def _read(text: str, language: str | None) -> tuple[Tokens, list[range], str]:
+    tokens = tokenize(text)
+    if (language := language or detect(tokens.words)) != ENGLISH:
+        tokens = without_elisions(tokens)
+    return tokens, split_sentences(text, tokens), language
+
+
+def is_content(word: str, tag: str, language: str) -> bool:
+    if language == ENGLISH:
+        return _is_english_content(word, tag)
+    return tag in CONTENT_TAGS and _is_word(word)
+
+
 @lru_cache(maxsize=1 << 16)
-def _is_content(word: str, tag: str) -> bool:
-    if len(word) > MAX_WORD_LENGTH or word.startswith(("http:", "https:", "www.")):
-        return False
-    if not word[0].isalnum() or not any(map(str.isalpha, word)):
+def _is_english_content(word: str, tag: str) -> bool:
+    if not _is_word(word):
         return False
     if word.lower() in STOP_WORDS:
         # Capitals can make another word of it: WHO, US, May, New York, vitamin A.
@@ -104,4 +139,10 @@ def _is_content(word: str, tag: str) -> bool:
             else tag == "NOUN" and word.isupper()
         )
         return named or (tag == "NOUN" and word.lower() in ALSO_NOUNS)
-    return len(word) > 1 or not word.islower()
+    return True
+
+
+def _is_word(word: str) -> bool:
+    if len(word) > MAX_WORD_LENGTH or word.startswith(("http:", "https:", "www.")):
+        return False
+    return word[0].isalnum() and any(map(str.isalpha, word)) and (len(word) > 1 or not word.islower())

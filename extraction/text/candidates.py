@@ -58,14 +58,13 @@ def letters(document: Analysis) -> str:
 
 
 def _letters(document: Analysis) -> str:
-    return "".join(
-        [
-            _LETTERS.get(tag, "w") if content else "s" if word[-1].isalnum() else "."
-            for word, tag, content in zip(
-                document.tokens.words, document.tags, document.content, strict=True
-            )
-        ]
-    )
+    kinds = [
+        _LETTERS.get(tag, "w") if content else "s" if word[-1].isalnum() else "."
+        for word, tag, content in zip(document.tokens.words, document.tags, document.content, strict=True)
+    ]
+    for token in document.barred:
+        kinds[token] = "."
+    return "".join(kinds)
 
 
 def adjective_noun(document: Analysis) -> Iterator[range]:

@@ -9,7 +9,7 @@ import regex
 
 from extraction.text.analysis import Span
 from extraction.text.keys import word_key
-from extraction.text.tokens import tokenize
+from extraction.text.tokens import ELISION, tokenize
 
 # A "joined" word follows a hyphen, and a "clitic" is the end of "Ada's". Both hang on the word before.
 Kind = Literal["word", "joined", "clitic", "mark"]
@@ -45,6 +45,10 @@ def _pieces_of(token: str) -> list[Piece]:
         return []
     if _CLITIC.fullmatch(token):
         return [Piece(0, len(token), word_key(token), "clitic")]
+    if elided := ELISION.match(token):
+        cut = elided.end()
+        rest = [own._replace(start=cut + own.start, end=cut + own.end) for own in _pieces_of(token[cut:])]
+        return [Piece(0, cut, word_key(elided[0]), "word"), *rest]
     if not token[0].isalnum():
         return [Piece(0, len(token), token, "mark")]
     return [

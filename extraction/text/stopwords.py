@@ -40,3 +40,27 @@ FUNCTION_WORDS = frozenset(_FUNCTION_WORDS.split())
 STOP_WORDS = FUNCTION_WORDS | frozenset((_QUANTITIES + _EMPTY_MODIFIERS).split())
 # Stop words that are topics when they are nouns: "oil well", "alternating current".
 ALSO_NOUNS = frozenset({"being", "can", "current", "mine", "novel", "past", "well", "will"})
+
+# Words that can be part of a topic, but mostly frame one. They count against a phrase, and bar none.
+VAGUE_WORDS = frozenset(
+    """
+    paper article chapter section figure fig table author work study research investigation review
+    report literature result finding example case approach way manner means method technique procedure
+    scheme problem issue question challenge difficulty aim goal objective purpose task idea concept
+    notion view focus interest concern need use application role impact effect influence importance
+    advantage benefit limitation ability capability possibility opportunity effectiveness improvement
+    increase reduction change difference comparison combination extension version description
+    discussion consideration evaluation development implementation number amount level degree range
+    variety series set class type kind sort form part aspect feature property characteristic factor
+    element component detail point step stage basis context situation nature term order respect
+    addition fact reason thing lot effort attempt attention experiment performance value solution
+    people person man woman member official spokesman spokeswoman group area country nation place
+    time year month week day hour minute decade period today yesterday tomorrow night morning
+    monday tuesday wednesday thursday friday saturday sunday january february march april june july
+    august september october november december percent mile foot end
+    experimental theoretical empirical general special common standard conventional future modern
+    early final second third small smaller large larger big greater little higher lower wide broad
+    full total whole key effective accurate sufficient unique potential alternative serious poor
+    realistic acceptable extensive comprehensive systematic proper exact necessary essential
+    """.split()
+)

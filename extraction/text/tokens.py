@@ -33,6 +33,7 @@ _TOKEN = regex.compile(
     )""",
     regex.VERBOSE,
 )
+ELISION = regex.compile(r"(?i)(?:[ldjmnstc]|\w*qu|(?:de|a|ne|da|su)ll|un)['’](?=[aeiouhyéèêàâîôœ]\p{L}*)")
 
 
 class Tokens(NamedTuple):
@@ -46,3 +47,15 @@ def tokenize(text: str) -> Tokens:
     pieces = list(chain.from_iterable(_TOKEN.findall(text)))
     offsets = list(accumulate(map(len, pieces)))
     return Tokens(pieces[1::2], offsets[::2], offsets[1::2])
+
+
+def without_elisions(tokens: Tokens) -> Tokens:
+    """In French and Italian, "l'avion" is two words."""
+    split = Tokens([], [], [])
+    for word, start, end in zip(*tokens, strict=True):
+        cut = start + (found.end() if (found := ELISION.match(word)) else 0)
+        for low, high in ((start, cut), (cut, end)) if cut > start else ((start, end),):
+            split.words.append(word[low - start : high - start])
+            split.starts.append(low)
+            split.ends.append(high)
+    return split

@@ -6,7 +6,7 @@ from typing import NoReturn
 import click
 
 from extraction import KpwebError, __version__
-from kpweb.cli import answers, evaluate, extract, resources, site
+from kpweb.cli import answers, evaluate, extract, resources, site, train
 
 
 @click.group(
@@ -19,6 +19,7 @@ from kpweb.cli import answers, evaluate, extract, resources, site
         extract.extract,
         extract.methods,
         extract.convert,
+        train.train,
         evaluate.evaluate,
         answers.agreement,
         answers.aggregate,

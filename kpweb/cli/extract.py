@@ -15,7 +15,9 @@ from extraction.evaluation.tables import as_csv, as_text
 from extraction.methods.base import Keyphrase
 from extraction.methods.parameters import parameters
 from extraction.methods.registry import DEFAULT_METHOD, configure, provenance, usable_methods
-from extraction.pipeline import rank_documents
+from extraction.pipeline import in_language, rank_documents, readable
+from extraction.corpus.files import file_at
+from extraction.methods.learning.modelfile import method_of_model
 from kpweb.cli.common import counted, documents_in, inputs_argument, say, split_option
 
 TABLE_TOP = 10
@@ -24,7 +26,7 @@ TABLE_TOP = 10
 @click.command()
 @inputs_argument
 @click.option(
-    "--method", "name", default=DEFAULT_METHOD, metavar="NAME", help="See `kpweb methods`."
+    "--method", "name", metavar="NAME", help=f"See `kpweb methods`; {DEFAULT_METHOD}, or the model's."
 )
 @click.option(
     "--param", "settings", multiple=True, metavar="KEY=VALUE", help="A method's parameter."
@@ -32,40 +34,50 @@ TABLE_TOP = 10
 @click.option(
     "--top", type=click.IntRange(1), help=f"Phrases a document: {TABLE_TOP} in a table, else all."
 )
+@click.option("--model", metavar="PATH", help="A trained model, or for semantic an encoder.")
+@click.option("--stop-words", type=Path, help="A file of words that no phrase may hold.")
+@click.option("--stop-phrases", type=Path, help="A file of phrases to leave out.")
+@click.option("--language", metavar="CODE", help="Of all documents; by default it is recognised.")
 @click.option("--jobs", type=click.IntRange(1, 256), default=1, help="Processes to use.")
 @click.option("--format", "form", type=click.Choice(["table", "jsonl", "csv"]), default="table")
 @split_option
 def extract(
     inputs: Sequence[Path],
-    name: str,
+    name: str | None,
     settings: Sequence[str],
     top: int | None,
+    model: str | None,
+    stop_words: Path | None,
+    stop_phrases: Path | None,
+    language: str | None,
     jobs: int,
     form: str,
     split: str | None,
 ) -> None:
     """Rank the keyphrases of each document. INPUT is a file, folder or archive, or - for a text."""
-    method = configure(name, dict(map(_key_and_value, settings)))
-    made = provenance(method)
-    results = iter(
-        counted(rank_documents(documents_in(inputs, split), [method], jobs), "documents")
-    )
+    given: dict[str, object] = {**dict(map(_key_and_value, settings)), **({"model": model} if model else {})}
+    lists = {"stop_words": stop_words, "stop_phrases": stop_phrases}
+    given |= {key: file_at(path).text() for key, path in lists.items() if path}
+    method = configure(name or (method_of_model(model) if model else DEFAULT_METHOD), given)
+    made, top = provenance(method), top or (TABLE_TOP if form == "table" else None)
+    ranked = rank_documents(in_language(documents_in(inputs, split), language), [method], jobs, top)
+    results = iter(counted(readable(ranked, say), "documents"))
     first = list(islice(results, 1))  # so that bad input fails before anything is printed
     say(f"Method: {method.label()}")
     if form == "csv":
-        _print(as_csv([["id", "rank", "keyphrase", "score", "filled"]]))
-    for id_, (phrases,) in chain(first, results):
+        _print(as_csv([["id", "rank", "keyphrase", "score", "filled", "seen"]]))
+    for id_, phrases in chain(first, results):
         if form == "jsonl":
-            sys.stdout.buffer.write(runs.write(id_, phrases[:top], made))
+            sys.stdout.buffer.write(runs.write(id_, phrases, made))
         elif form == "csv":
             _print(
                 as_csv(
-                    [id_, rank, p.text, p.score, p.filled]
-                    for rank, p in enumerate(phrases[:top], 1)
+                    [id_, rank, p.text, p.score, p.filled, p.seen]
+                    for rank, p in enumerate(phrases, 1)
                 )
             )
         else:
-            _print(f"{id_}\n{_table(phrases[: top or TABLE_TOP])}\n")
+            _print(f"{id_}\n{_table(phrases)}\n")
 
 
 @click.command()

@@ -115,4 +115,4 @@ def test_three_annotators_from_an_invite_to_a_comparison_against_their_gold(
     click(page, "Run and compare")
     page.wait_for_url(re.compile(r"/comparisons/\d+/"), timeout=120_000)
     expect(page.locator("#rules")).to_contain_text("2 documents against stories, version 2")
-    assert all(float(cell) > 0 for cell in page.locator(".scores td:last-child").all_inner_texts())
+    assert min(map(float, page.locator("#scores tbody td:last-child").all_inner_texts())) > 0

@@ -29,7 +29,7 @@ def test_from_upload_to_both_graphs(server, new_page):
     for outcome in ("hit", "near", "miss"):
         expect(page.locator(f".columns .{outcome}").first).to_be_visible()
         expect(page.locator(f".text mark.{outcome}").first).to_be_visible()
-    page.get_by_role("button", name="refrigerant", exact=True).hover()
+    page.locator(".columns .gold", has_text="refrigerant").hover()
     expect(page.locator("mark.pointed")).to_have_text(["refrigerant"] * 2)
     document = page.url
 
@@ -88,10 +88,10 @@ def test_a_report_is_charted_and_a_document_is_worked_on_in_place(server, new_pa
     click(page, "Heat pumps in cold climates", "link")
     left, right = page.locator(".graph").nth(0), page.locator(".graph").nth(1)
     expect(right.locator(".nodes li").first).to_be_visible()
-    page.locator(".text mark", has_text="refrigerant").first.click()
+    page.locator(".text mark", has_text="outdoor coil").first.click()
     selected = "cy.$(':selected').map((node) => node.data('label'))"
-    assert cytoscape(left, selected) == cytoscape(right, selected) == ["refrigerant"]
-    expect(page.locator(".columns [aria-pressed=true]").nth(1)).to_contain_text("refrigerant")
+    assert cytoscape(left, selected) == cytoscape(right, selected) == ["outdoor coil"]
+    expect(page.locator(".columns [aria-pressed=true]").nth(1)).to_contain_text("outdoor coil")
     cytoscape(left, "cy.nodes('[label=\"compressor\"]').emit('tap') && null")
     expect(page.locator("mark.pointed").first).to_have_text("compressor")
     assert cytoscape(right, selected) == ["compressor"]

@@ -59,7 +59,7 @@ def test_the_other_measures_are_nltks_on_our_scale(synsets):
         "leacock-chodorow": lambda a, b: a.lch_similarity(b) / a.lch_similarity(a),
         "resnik": lambda a, b: a.res_similarity(b, counts) / most,
         "lin": lambda a, b: a.lin_similarity(b, counts),
-        "jiang-conrath": lambda a, b: 1 / (1 + 1 / a.jcn_similarity(b, counts)),
+        "jiang-conrath": lambda a, b: 1 - 1 / (1 + a.jcn_similarity(b, counts)),
     }
     assert len(seen) > 40
     for name, reference in references.items():
