@@ -18,6 +18,7 @@ _TYPES = {
     "jsonl": "application/jsonl",
     "json": "application/json",
     "csv": "text/csv; charset=utf-8",
+    "model": "application/octet-stream",
     "md": "text/markdown; charset=utf-8",
     "tex": "application/x-tex",
     "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",

@@ -6,13 +6,14 @@ from tempfile import TemporaryDirectory
 import click
 
 import kpweb  # noqa: F401  # sets up this process as the command does
-from benchmarks import accuracy, careless, index, interfaces, labelling, speed, workbench
+from benchmarks import accuracy, careless, index, interfaces, labelling, methods, speed, workbench
 from benchmarks.bench import Bench
 
 # In order: the others run over the index that the first one builds.
 PARTS = {
     "index": index.measure,
     "accuracy": accuracy.measure,
+    "methods": methods.measure,
     "speed": speed.measure,
     "interfaces": interfaces.measure,
     "workbench": workbench.measure,
@@ -34,7 +35,7 @@ def benchmark(data: Path, parts: tuple[str, ...]) -> None:
     with TemporaryDirectory() as folder:
         os.environ["KPWEB_HOME"] = folder
         bench = Bench(data, Path(folder))
-        if "index" not in parts and {*parts} - {"careless", "labelling"}:
+        if "index" not in parts and {*parts} - {"careless", "labelling", "methods"}:
             bench.kpweb("wikipedia", "build", *bench.dumps)
         for name, measure in PARTS.items():
             if name in parts or not parts:

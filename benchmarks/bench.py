@@ -36,7 +36,11 @@ class Bench:
 
     def run(self, *command: object, out: Path | None = None) -> Cost:
         # Every tool gets one thread of linear algebra, and cached bytecode as after an install.
-        env = os.environ | {"OPENBLAS_NUM_THREADS": "1", "PYTHONDONTWRITEBYTECODE": ""}
+        env = os.environ | {
+            "OPENBLAS_NUM_THREADS": "1",
+            "OMP_NUM_THREADS": "1",
+            "PYTHONDONTWRITEBYTECODE": "",
+        }
         log, before, started, peak = self.folder / "log", os.times(), time.perf_counter(), 0
         with (out or Path(os.devnull)).open("wb") as stdout, log.open("wb") as stderr:
             process = psutil.Popen(list(map(str, command)), stdout=stdout, stderr=stderr, env=env)

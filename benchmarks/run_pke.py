@@ -1,4 +1,4 @@
-"""One of pke's methods over corpus JSONL, writing run JSONL. It runs in the peers' environment, as pke is GPL."""
+"""A method of pke over corpus JSONL, writing run JSONL. It runs in a peers' environment, as pke is GPL."""
 
 import json
 import sys

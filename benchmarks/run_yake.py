@@ -6,8 +6,8 @@ from pathlib import Path
 
 import yake
 
-corpus, longest, top = sys.argv[1:]
-extractor = yake.KeywordExtractor(lan="en", n=int(longest), top=int(top))
+corpus, longest, top, language = sys.argv[1:]
+extractor = yake.KeywordExtractor(lan=language, n=int(longest), top=int(top))
 with Path(corpus).open(encoding="utf-8") as lines:
     for document in map(json.loads, lines):
         phrases = [phrase for phrase, _ in extractor.extract_keywords(document["text"])]

@@ -12,6 +12,8 @@ YAKE = "yake==0.7.3"
 YAKE_WORDS = {"Inspec": 3, "KPCrowd": 1}
 TOP = 20  # yake's default
 ROUNDS = 3
+# Those that need no encoder and no training.
+UNAIDED = [name for name in METHODS if name not in {"semantic", "learned", "kea"}]
 
 
 def measure(bench: Bench) -> None:
@@ -22,18 +24,14 @@ def measure(bench: Bench) -> None:
         runner = Path(__file__).with_name("run_yake.py")
         tools = {
             f"yake, n={YAKE_WORDS[corpus]}": partial(
-                bench.run, python, runner, jsonl, YAKE_WORDS[corpus], TOP
+                bench.run, python, runner, jsonl, YAKE_WORDS[corpus], TOP, "en"
             )
         }
         extract = partial(bench.kpweb, "extract", "--format", "jsonl", "--top", TOP, "--method")
-        tools |= {f"`{method}`": partial(extract, method, jsonl) for method in METHODS}
+        tools |= {f"`{method}`": partial(extract, method, jsonl) for method in UNAIDED}
         tools["`phraserank` over WordNet"] = partial(
             extract, "phraserank", jsonl, "--param", "knowledge=wordnet"
         )
-        for method in ("phraserank", "chains"):
-            tools[f"`{method}`, reading the archive"] = partial(
-                extract, method, bench.data / archive
-            )
         # Tools take turns, so that a busy moment on the machine falls on all of them.
         rounds = [[tool().cpu_seconds for tool in tools.values()] for _ in range(ROUNDS)]
         seconds = [median(own) for own in zip(*rounds, strict=True)]

@@ -11,11 +11,12 @@ from scipy.stats import spearmanr
 import extraction
 from benchmarks import inside
 from benchmarks.bench import CORPORA, Bench, peer, print_table, seconds
+from benchmarks.speed import UNAIDED
 from extraction.evaluation.protocols import PROTOCOLS
 from extraction.knowledge.measures import MEASURES
 from extraction.methods.base import Method
 from extraction.methods.phraserank import PhraseRank
-from extraction.methods.registry import METHODS, configure
+from extraction.methods.registry import configure
 from extraction.pipeline import rank_documents
 
 RANX = "ranx==0.3.21"
@@ -85,8 +86,7 @@ def _report(bench: Bench) -> None:
     from annotation.experiments.services import start_runs
 
     corpus = Corpus.objects.get(name="Inspec")
-    methods = [configure(name) for name in METHODS if name not in {"semantic", "learned", "kea"}]
-    start_runs(corpus, "", methods[:10], client.user)
+    start_runs(corpus, "", [*map(configure, UNAIDED[:10])], client.user)
     inside.work()
     comparison = corpus.comparisons.all()[0]
 

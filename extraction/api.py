@@ -19,7 +19,12 @@ logger = logging.getLogger("extraction")
 
 
 def extract(
-    text: str, method: str = DEFAULT_METHOD, top: int | None = 10, *, language: str | None = None, **parameters: object
+    text: str,
+    method: str = DEFAULT_METHOD,
+    top: int | None = 10,
+    *,
+    language: str | None = None,
+    **parameters: object,
 ) -> list[Keyphrase]:
     """A text's keyphrases, best first. `top=None` gives them all. A language not given is recognised."""
     return extract_many([text], method, top, language=language, jobs=1, **parameters)[0]
@@ -43,7 +48,9 @@ def extract_many(
     if top is not None and top < 1:
         raise ParameterError(f"top must be 1 or more, or None for all phrases, not {top}.")
     documents = in_language(map(_document, count(), texts), language)
-    results = readable(rank_documents(documents, [configure(method, parameters)], jobs, top), logger.warning)
+    results = readable(
+        rank_documents(documents, [configure(method, parameters)], jobs, top), logger.warning
+    )
     return [keyphrases for _, keyphrases in results]
 
 
@@ -63,7 +70,11 @@ def evaluate(
     present_only: bool = False,
 ) -> Evaluation:
     """Score rankings, given by document id, against the gold. Documents that a model saw are left out."""
-    seen = {id_ for id_, own in rankings.items() if own and isinstance(own[0], Keyphrase) and own[0].seen}
+    seen = {
+        id_
+        for id_, own in rankings.items()
+        if own and isinstance(own[0], Keyphrase) and own[0].seen
+    }
     phrases = {
         id_: [p if isinstance(p, str) else p.text for p in own] for id_, own in rankings.items()
     }

@@ -5,20 +5,21 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from extraction.corpus.document import Document
+from extraction.errors import InputError
 from extraction.evaluation.metrics import count_of
 from extraction.methods.applying import apply
 from extraction.methods.base import Keyphrase, Method
 from extraction.parallel import ordered_map
 from extraction.text.analysis import Analysis, analyse
 from extraction.text.languages import get_language, language_code
-from extraction.errors import InputError
-from msgspec.structs import replace
 
 # Large enough that tagging is fast, and small enough that memory stays flat.
 BATCH_CHARACTERS = 200_000
 BATCH_DOCUMENTS = 500
-ADVICE = "The method fast reads most languages that put spaces between words. If it is English, set its language to en."
+ADVICE = "The method fast reads 39 languages. If the text is English, set its language to en."
 
 
 class Result(NamedTuple):
@@ -72,14 +73,21 @@ def refusal_notices(refused: Iterable[tuple[str, str]]) -> list[str]:
     ids = defaultdict(list)
     for id_, refusal in refused:
         ids[refusal].append(id_)
-    return [f"{refusal}, so these documents have no phrases: {count_of(own)}" for refusal, own in ids.items()]
+    return [
+        f"{refusal}, so these documents have no phrases: {count_of(own)}"
+        for refusal, own in ids.items()
+    ]
 
 
-def _rank_batch(methods: Sequence[Method], top: int | None, batch: Sequence[Document]) -> list[tuple[str, list[Result]]]:
+def _rank_batch(
+    methods: Sequence[Method], top: int | None, batch: Sequence[Document]
+) -> list[tuple[str, list[Result]]]:
     analyses, results = analysed(batch), []
     rankings = zip(*(apply(method, analyses, top) for method in methods), strict=True)
     for document, analysis, own in zip(batch, analyses, rankings, strict=True):
-        results.append((document.id, [Result(ranking.keyphrases, ranking.refusal) for ranking in own]))
+        results.append(
+            (document.id, [Result(ranking.keyphrases, ranking.refusal) for ranking in own])
+        )
         analysis.forget()
     return results
 

@@ -33,7 +33,7 @@ class Point(NamedTuple):
 
 
 class Training:
-    """`encoder_name` is "auto" (the default encoder, if it reads the documents), "none", a name or a folder."""
+    """`encoder_name` is "auto" (the default, if it reads the documents), "none", a name or a folder."""
 
     def __init__(
         self,
@@ -48,10 +48,14 @@ class Training:
         self._method, self._name, self._progress, self.notices = method, name, progress, list[str]()
         self.pool = [document for document in documents if document.keyphrases]
         sample = self._within_limit(self.pool)
-        pairs = [pair for batch in batches(sample) for pair in zip(batch, analysed(batch), strict=True)]
+        pairs = [
+            pair for batch in batches(sample) for pair in zip(batch, analysed(batch), strict=True)
+        ]
         languages = Counter(own.language for _, own in pairs if own.language in LANGUAGES)
         # A stray document in another language would teach nothing, and rule out an English encoder.
-        self._languages = [code for code, count in languages.items() if count >= languages.total() / 20]
+        self._languages = [
+            code for code, count in languages.items() if count >= languages.total() / 20
+        ]
         if strays := [d.id for d, own in pairs if own.language not in self._languages]:
             self.notices.append(f"Documents in other languages, left out: {count_of(strays)}")
         self.documents = [d for d, own in pairs if own.language in self._languages]
@@ -81,7 +85,9 @@ class Training:
         documents = [self.documents[n] for n in held]
         scorer, points = Scorer(documents, PROTOCOLS[DEFAULT_PROTOCOL]), []
         for size in (size for step in (8, 4, 2, 1) if (size := len(rest) // step) >= FOLDS):
-            ranked = _rank(self.model(rest[:size], f"Learning curve at {size:,} documents. "), documents)
+            ranked = _rank(
+                self.model(rest[:size], f"Learning curve at {size:,} documents. "), documents
+            )
             rankings = {id_: [phrase.text for phrase in own] for id_, own in ranked}
             points.append(Point(size, scorer.score(rankings).mean("f1@10")))
         return points
@@ -89,7 +95,9 @@ class Training:
     def cross_validated(self) -> Iterator[tuple[str, list[Keyphrase]]]:
         """Each document's phrases from a model that has seen neither it nor a copy of it."""
         texts = [int(seen([document.text])[0]) for document in self.documents]
-        fold_of = {text: n % FOLDS for n, text in enumerate(dict.fromkeys(texts[n] for n in self._order))}
+        fold_of = {
+            text: n % FOLDS for n, text in enumerate(dict.fromkeys(texts[n] for n in self._order))
+        }
         folds = np.array([fold_of[text] for text in texts])
         for fold in range(FOLDS):
             model = self.model(np.flatnonzero(folds != fold), f"Fold {fold + 1} of {FOLDS}. ")
@@ -101,11 +109,16 @@ class Training:
         order = np.random.default_rng(0).permutation(len(documents))
         fitting = order[np.cumsum([len(documents[n].text) for n in order]) <= MAX_CHARACTERS]
         if len(fitting) < len(documents):
-            self.notices.append(f"Trained on a seeded sample of {len(fitting):,} of the {len(documents):,} documents.")
+            self.notices.append(
+                f"Trained on a seeded sample of {len(fitting):,} of the {len(documents):,} documents."
+            )
         return [documents[n] for n in sorted(fitting)]
 
     def _check(self, documents: Sequence[Document]) -> None:
-        present = [len(PROTOCOLS[DEFAULT_PROTOCOL].gold(d.keyphrases or (), d.text, d.variants)) for d in documents]
+        present = [
+            len(PROTOCOLS[DEFAULT_PROTOCOL].gold(d.keyphrases or (), d.text, d.variants))
+            for d in documents
+        ]
         if np.count_nonzero(present) < MIN_DOCUMENTS or sum(present) < MIN_PHRASES:
             raise InputError(
                 f"That is too little gold to train on: {sum(present)} phrases that occur in their text, in "
@@ -116,11 +129,16 @@ class Training:
     def _choose_encoder(self, name: str) -> Encoder | None:
         if name.lower() == "none":
             return None
-        own, foreign = encoder("" if name == "auto" else name), [NAMES[c] for c in self._languages if c != ENGLISH]
+        own, foreign = (
+            encoder("" if name == "auto" else name),
+            [NAMES[c] for c in self._languages if c != ENGLISH],
+        )
         if own.multilingual or not foreign:
             return own
         if name != "auto":
-            raise ParameterError(f"The encoder {name} cannot read {foreign[0]}. Choose a multilingual one, or none.")
+            raise ParameterError(
+                f"The encoder {name} cannot read {foreign[0]}. Choose a multilingual one, or none."
+            )
         self.notices.append(f"Trained with no encoder, since {own.name} cannot read {foreign[0]}.")
         return None
 

@@ -28,5 +28,7 @@ def build() -> None:
         if code != ENGLISH:
             own = document_shares(code, SIZES.get(code, 2_000))
             shares |= {f"{code}:{key}": share for key, share in own.items()}
-    (DATA / "languages.json").write_text(json.dumps(lists, ensure_ascii=False, indent=0), encoding="utf-8")
+    (DATA / "languages.json").write_text(
+        json.dumps(lists, ensure_ascii=False, indent=0), encoding="utf-8"
+    )
     write_shares(FOREIGN, shares, "wordfreq 3.1")

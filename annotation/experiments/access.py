@@ -1,8 +1,9 @@
+from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
 
 from annotation.accounts.models import User
 from annotation.corpora.access import corpora_for
-from annotation.experiments.models import Comparison, Run, Sweep
+from annotation.experiments.models import Comparison, Run, Sweep, TrainedModel
 
 
 def get_run(user: User, run_id: int) -> Run:
@@ -20,3 +21,12 @@ def get_shared(secret: str) -> Comparison:
 
 def get_sweep(user: User, sweep_id: int) -> Sweep:
     return get_object_or_404(Sweep, pk=sweep_id, finished=True, corpus__in=corpora_for(user))
+
+
+def models_for(user: User) -> QuerySet[TrainedModel]:
+    own = TrainedModel.objects.filter(corpus__in=corpora_for(user))
+    return own.select_related("corpus", "gold_set").defer("content")
+
+
+def get_model(user: User, model_id: int) -> TrainedModel:
+    return get_object_or_404(models_for(user), pk=model_id)

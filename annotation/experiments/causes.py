@@ -19,11 +19,12 @@ class Causes:
         self.protocol = (
             PROTOCOLS[DEFAULT_PROTOCOL] if report.protocol.precision_only else report.protocol
         )
+        scored = set(report.evaluations[0][self.protocol.name].ids)
         self._missed = {
             str(run.pk): [
                 own
                 for own in report.scoring.misses(run, self.protocol, report.cutoff)
-                if report.ids is None or own.document in report.ids
+                if own.document in scored
             ]
             for run in report.runs
         }

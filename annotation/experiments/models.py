@@ -15,11 +15,12 @@ class Run(models.Model):
     corpus = models.ForeignKey(Corpus, models.CASCADE, related_name="runs")
     job = models.ForeignKey(Job, models.SET_NULL, null=True, related_name="runs")
     split = models.CharField(max_length=255, blank=True)
-    method = models.CharField(max_length=100, blank=True)  # none if it was uploaded
+    method = models.CharField(max_length=100, blank=True)  # none if it cannot be run again
+    language = models.CharField(max_length=3, blank=True)  # if it was given for all documents
     label = models.TextField()
     parameters = models.JSONField()
     versions = models.JSONField()
-    notices = models.JSONField(default=list)  # what its file had wrong
+    notices = models.JSONField(default=list)  # what its file had wrong, or its method refused
     is_context = models.BooleanField(default=False)  # a plain baseline that every report shows
     created = models.DateTimeField(auto_now_add=True)
     finished = models.DateTimeField(null=True)
@@ -31,7 +32,8 @@ class Run(models.Model):
         return self.label
 
     @property
-    def uploaded(self) -> bool:
+    def is_foreign(self) -> bool:
+        """It was uploaded or cross-validated, so there are only its phrases."""
         return not self.method
 
 
@@ -44,10 +46,15 @@ class Ranking(models.Model):
     run = models.ForeignKey(Run, models.CASCADE, related_name="rankings")
     document = models.ForeignKey(Document, models.CASCADE, related_name="rankings")
     keyphrases = models.JSONField(encoder=StructEncoder)  # as in run JSONL
+    seen = models.BooleanField(default=False)  # by the model, in training
+    refusal = models.TextField(blank=True)
 
     class Meta:
         constraints = (
             models.UniqueConstraint(fields=["run", "document"], name="one_ranking_a_document"),
+        )
+        indexes = (
+            models.Index(fields=["run"], condition=models.Q(seen=True), name="seen_rankings"),
         )
 
 
@@ -103,3 +110,35 @@ class SweepScore(models.Model):
         constraints = (
             models.UniqueConstraint(fields=["sweep", "document"], name="one_score_a_document"),
         )
+
+
+class TrainedModel(models.Model):
+    """It never changes. Its file is in the database, so that every worker and every backup has it."""
+
+    corpus = models.ForeignKey(Corpus, models.CASCADE, related_name="models")
+    gold_set = models.ForeignKey(GoldSet, models.RESTRICT, related_name="+")
+    name = models.CharField(max_length=100)
+    version = models.PositiveIntegerField()
+    method = models.CharField(max_length=100)
+    encoder = models.TextField(blank=True)
+    documents = models.PositiveIntegerField()
+    curve = models.JSONField()  # pairs of documents and F1@10
+    notices = models.JSONField()
+    cross_validated = models.ForeignKey(Run, models.SET_NULL, null=True, related_name="+")
+    digest = models.CharField(max_length=16, db_index=True)
+    created = models.DateTimeField(auto_now_add=True)
+    content = models.BinaryField()
+
+    class Meta:
+        ordering = ("-pk",)
+        constraints = (
+            models.UniqueConstraint(
+                fields=["corpus", "name", "version"], name="one_model_a_version"
+            ),
+        )
+
+    def __str__(self) -> str:
+        return f"{self.name}, version {self.version}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("model", args=[self.pk])

@@ -52,13 +52,13 @@ def human_scores(gold: GoldSet, split: str, present_only: bool) -> dict[str, Eva
 
 
 def judgements(
-    campaign: Campaign, runs: Sequence[Run], ids: Container[str] | None
+    campaign: Campaign, runs: Sequence[Run], ids: Container[str] | None, seen: Container[str]
 ) -> tuple[list[Measured], str]:
     """Each run's judged precision and what it rests on, or nothing before the first answer."""
     answers = submitted_work(campaign).filter(annotator__excluded=False).order_by("task")
     accepted = defaultdict(list)
     for name, labels in answers.values_list("task__document__name", "keyphrases"):
-        if ids is None or name in ids:
+        if (ids is None or name in ids) and name not in seen:
             accepted[name].append([label["text"] for label in labels])
     if not accepted:
         return [], ""

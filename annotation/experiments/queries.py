@@ -1,4 +1,6 @@
 from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path
+from tempfile import NamedTemporaryFile
 from typing import Any
 
 import msgspec
@@ -6,12 +8,15 @@ from django.db.models import QuerySet, TextField
 from django.db.models.functions import Cast
 
 from annotation.corpora.models import Corpus, Document
-from annotation.experiments.models import Run
+from annotation.experiments.models import Ranking, Run, TrainedModel
 from extraction.corpus import runs as run_files
 from extraction.errors import ResourceError
+from extraction.home import make_home
 from extraction.methods.base import Keyphrase, Method
-from extraction.methods.registry import configure, usable_methods
+from extraction.methods.registry import configure, method_class, usable_methods
 from extraction.methods.registry import versions as versions_of
+from extraction.pipeline import analysed, in_language
+from extraction.text.analysis import Analysis
 from extraction.text.locate import locate
 
 
@@ -42,8 +47,10 @@ def draws(run: Run) -> bool:
 
 
 def method_of(run: Run) -> Method:
-    if run.uploaded:
-        raise ResourceError(f"{run.label} was made by another tool.")
+    if run.is_foreign:
+        raise ResourceError(
+            f"{run.label} has only its phrases: it was uploaded or cross-validated."
+        )
     return same_method(run.method, run.parameters, run.versions, run.label)
 
 
@@ -51,7 +58,7 @@ def same_method(
     name: str, parameters: Mapping[str, object], versions: Mapping[str, str], label: str
 ) -> Method:
     """The method over the very resources that it was started with."""
-    method = configure(name, parameters)
+    method = configure(name, with_local_model(name, parameters))
     for resource, version in versions_of(method).items():
         if resource != "kpweb" and version != versions.get(resource):
             raise ResourceError(
@@ -61,10 +68,41 @@ def same_method(
     return method
 
 
+def with_local_model(method: str, parameters: Mapping[str, Any]) -> Mapping[str, Any]:
+    """A run names a trained model by its digest, and a method needs a file on this machine."""
+    if not method_class(method).needs_model:
+        return parameters
+    if not (
+        model := TrainedModel.objects.defer("content").filter(digest=parameters["model"]).first()
+    ):
+        raise ResourceError("The model has been deleted with its corpus.")
+    if not (path := make_home() / "models" / model.digest).exists():
+        path.parent.mkdir(exist_ok=True)
+        with NamedTemporaryFile(dir=path.parent, delete=False) as draft:
+            draft.write(model.content)
+        Path(draft.name).replace(path)
+    return {**parameters, "model": path}
+
+
+def recorded_parameters(method: Method) -> dict[str, Any]:
+    own = msgspec.structs.asdict(method)
+    return own | ({"model": Path(own["model"]).name} if method.needs_model else {})
+
+
+def seen_by(runs: Iterable[Run]) -> set[str]:
+    return set(
+        Ranking.objects.filter(run__in=runs, seen=True).values_list("document__name", flat=True)
+    )
+
+
+def analysis_of(document: Document, language: str) -> Analysis:
+    return analysed([*in_language([document.plain()], language)])[0]
+
+
 def keyphrases_of(run: Run, document: Document) -> list[Keyphrase] | None:
     if not (ranking := run.rankings.filter(document=document).first()):
         return None
-    if run.uploaded:
+    if run.is_foreign:
         spans = locate(document.text, [phrase["text"] for phrase in ranking.keyphrases])
         return [Keyphrase(text, 0, own) for text, own in spans.items()]
     return msgspec.convert(ranking.keyphrases, list[Keyphrase])

@@ -8,7 +8,7 @@ from annotation.controls import Controls
 from annotation.corpora.queries import in_split, split_sizes
 from annotation.experiments import people
 from annotation.experiments.models import Comparison, Run
-from annotation.experiments.queries import baseline_runs
+from annotation.experiments.queries import baseline_runs, seen_by
 from annotation.experiments.scores import Scoring
 from extraction.errors import InputError
 from extraction.evaluation.export import Export
@@ -39,6 +39,7 @@ class Report:
         self.baseline = [*self.run_choices].index(pick("baseline", "Baseline", self.run_choices))
         self.test = pick("test", "Test", {name: title for name, (title, _) in TESTS.items()})
 
+        self.seen = seen_by(self.runs)
         self.scoring = (
             Scoring(comparison.gold_set, comparison.split, self.present_only)
             if comparison.gold_set
@@ -77,7 +78,9 @@ class Report:
         return {name: self.in_view(own) for name, own in self.scoring.evaluations(run).items()}
 
     def in_view(self, evaluation: Evaluation) -> Evaluation:
-        return evaluation if self.ids is None else evaluation.only(self.ids)
+        return (evaluation if self.ids is None else evaluation.only(self.ids)).without_seen(
+            self.seen
+        )
 
     @cached_property
     def summary(self) -> Summary:
@@ -117,7 +120,7 @@ class Report:
 
     def _add_judgements(self) -> str:
         for campaign in self.comparison.judging.all():
-            scores, basis = people.judgements(campaign, self.runs, self.ids)
+            scores, basis = people.judgements(campaign, self.runs, self.ids, self.seen)
             if scores:
                 for own, judged in zip(self.scores, scores, strict=True):
                     own["judged"] = judged

@@ -1,7 +1,6 @@
 import secrets
 from collections.abc import Iterator, Sequence
 
-import msgspec
 from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.db.models.functions import Length
@@ -11,8 +10,8 @@ from django.utils import timezone
 from annotation.accounts.models import User
 from annotation.corpora.models import Corpus, Document
 from annotation.corpora.queries import in_split
-from annotation.experiments.models import Comparison, Ranking, Run
-from annotation.experiments.queries import method_of
+from annotation.experiments.models import Comparison, Ranking, Run, TrainedModel
+from annotation.experiments.queries import method_of, recorded_parameters, with_local_model
 from annotation.gold.models import GoldSet
 from annotation.gold.queries import latest_gold
 from annotation.jobs import services as jobs
@@ -22,8 +21,8 @@ from extraction.corpus import document as plain
 from extraction.errors import InputError
 from extraction.evaluation.protocols import DEFAULT_PROTOCOL
 from extraction.methods.base import Method
-from extraction.methods.registry import configure, full_label, versions
-from extraction.pipeline import rank_documents
+from extraction.methods.registry import DEFAULT_METHOD, configure, full_label, versions
+from extraction.pipeline import ADVICE, in_language, rank_documents, refusal_notices
 
 # About a second of work for up to ten methods, which is how long a cancel takes.
 CHUNK_CHARACTERS = 150_000
@@ -39,16 +38,19 @@ def start_runs(
     gold: GoldSet | None = None,
     protocol: str = DEFAULT_PROTOCOL,
     preset: str = "",
+    language: str = "",
+    **onward: object,
 ) -> Job:
     """One job for all the methods, so that each document is analysed once.
 
-    It ends in a comparison against `gold`, or else against the corpus's latest gold set.
+    It ends in a comparison against `gold`, or else against the corpus's latest gold set. `onward`
+    may name a run to compare `beside` them, or say that the first is to `suggest` in a campaign.
     """
     chunks = list(key_ranges(in_split(corpus, split), len(methods)))
     if not chunks:
         raise InputError("There are no documents to run on.")
     labels = ", ".join(dict.fromkeys(method.label() for method in methods)) or "the plain baselines"
-    parameters = {"gold": gold and gold.pk, "protocol": protocol, "preset": preset}
+    parameters = {"gold": gold and gold.pk, "protocol": protocol, "preset": preset, **onward}
     with transaction.atomic():
         job = jobs.start(RunHandler, f"Run {labels} on “{corpus.name}”", owner, parameters, chunks)
         for number, method in enumerate([*methods, *_lacking_baselines(corpus, split)]):
@@ -57,11 +59,28 @@ def start_runs(
                 split=split,
                 method=method.name,
                 label=full_label(method),
-                parameters=msgspec.structs.asdict(method),
+                language=language,
+                parameters=recorded_parameters(method),
                 versions=versions(method),
                 is_context=number >= len(methods),
             )
     return job
+
+
+def compare_model(model: TrainedModel, owner: User) -> Job:
+    """With the default method, on documents that it has not seen."""
+    corpus, gold, usual = model.corpus, model.gold_set, configure(DEFAULT_METHOD)
+    if model.cross_validated:
+        return start_runs(corpus, "", [usual], owner, gold, beside=model.cross_validated.pk)
+    return start_runs(corpus, "test", [usual, _method_with(model)], owner, gold)
+
+
+def suggest_with(model: TrainedModel, owner: User) -> Job:
+    return start_runs(model.corpus, "", [_method_with(model)], owner, suggest=True)
+
+
+def _method_with(model: TrainedModel) -> Method:
+    return configure(model.method, with_local_model(model.method, {"model": model.digest}))
 
 
 def start_baselines(corpus: Corpus, split: str, owner: User) -> None:
@@ -106,13 +125,22 @@ class RunHandler(Handler):
         rows = (
             in_split(runs[0].corpus, runs[0].split)
             .filter(pk__range=chunk.payload)
-            .values_list("pk", "text")
+            .values_list("pk", "text", "meta")
         )
-        documents = [plain.Document(str(key), text) for key, text in rows]
+        documents = in_language(
+            [plain.Document(str(key), text, meta=meta) for key, text, meta in rows],
+            runs[0].language,
+        )
         rankings = [
-            Ranking(run=run, document_id=int(key), keyphrases=keyphrases)
+            Ranking(
+                run=run,
+                document_id=int(key),
+                keyphrases=keyphrases,
+                refusal=refusal,
+                seen=bool(keyphrases) and keyphrases[0].seen,
+            )
             for key, results in rank_documents(documents, [method_of(run) for run in runs])
-            for run, keyphrases in zip(runs, results, strict=True)
+            for run, (keyphrases, refusal) in zip(runs, results, strict=True)
         ]
         with transaction.atomic():
             self.ensure_active()
@@ -121,15 +149,36 @@ class RunHandler(Handler):
             Ranking.objects.bulk_create(rankings, batch_size=500, ignore_conflicts=True)
 
     def finish(self) -> None:
-        runs = self._runs()
+        runs, given = self._runs(), self.parameters
+        corpus, size = runs[0].corpus, runs[0].rankings.count()
         self.job.runs.update(finished=timezone.now())
-        corpus, given = runs[0].corpus, self.parameters
+        refusals = [self._note_refusals(run, size) for run in runs]
+        asked_for = [run for run in runs if run.pk and not run.is_context]
+        if not asked_for and not runs[0].is_context:
+            raise InputError(f"{refusals[0]}. {ADVICE}")
         url = reverse("runs", args=[corpus.pk])
-        if asked_for := [run for run in runs if not run.is_context]:
+        if given.get("suggest"):
+            url = reverse("new-campaign", args=[corpus.pk], query={"suggestions": runs[0].pk})
+        elif asked_for:
             gold = GoldSet.objects.filter(pk=given["gold"]).first() or latest_gold(corpus)
-            comparison = compare(asked_for, gold, given["protocol"], given["preset"])
+            beside = corpus.runs.filter(pk=given.get("beside"))
+            comparison = compare([*asked_for, *beside], gold, given["protocol"], given["preset"])
             url = comparison.get_absolute_url() + "paper/" * bool(comparison.preset)
-        self.set_result(url=url, summary=f"Ranked {runs[0].rankings.count():,} documents.")
+        lines = [
+            f"{own}, so it is left out."
+            for run, own in zip(runs, refusals, strict=True)
+            if own and not run.is_context
+        ]
+        self.set_result(url=url, summary=f"Ranked {size:,} documents.", lines=lines)
+
+    def _note_refusals(self, run: Run, size: int) -> str:
+        """A run that can read no document is deleted, and its refusal returned."""
+        refused = [*run.rankings.exclude(refusal="").values_list("document__name", "refusal")]
+        if len(refused) == size:
+            run.delete()
+            return refused[0][1]
+        Run.objects.filter(pk=run.pk).update(notices=refusal_notices(refused))
+        return ""
 
     def discard(self) -> None:
         self.job.runs.all().delete()

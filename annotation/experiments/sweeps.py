@@ -96,9 +96,9 @@ class SweepHandler(Handler):
         methods = [same_method(sweep.method, **setting) for setting in sweep.settings]
         ranked, scorer = dict(rank_documents(documents, methods)), Scorer(documents, protocol)
         fractions = [
-            scorer.score({id_: [p.text for p in own[n]] for id_, own in ranked.items()}).fractions(
-                sweep.metric
-            )
+            scorer.score(
+                {id_: [p.text for p in own[n].keyphrases] for id_, own in ranked.items()}
+            ).fractions(sweep.metric)
             for n in range(len(methods))
         ]
         keys, by_document = (

@@ -43,6 +43,7 @@ def store_run(corpus: Corpus, file: File, label: str, owner: User) -> Run:
                 run=run,
                 document_id=key,
                 keyphrases=[{"text": text} for text in given.rankings[name]],
+                seen=name in given.seen,
             )
             for name, (key, _) in known.items()
         )

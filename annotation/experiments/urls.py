@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from annotation.experiments.views import comparisons, relatedness, runs, sweeps, trial
+from annotation.experiments.views import comparisons, models, relatedness, runs, sweeps, trial
 from annotation.experiments.views.comparisons import by_link, for_members
 
 _SHAREABLE: dict[str, comparisons.View] = {
@@ -27,6 +27,9 @@ urlpatterns = [
     path("corpora/<int:corpus_id>/presets/", runs.start_preset, name="start-preset"),
     path("corpora/<int:corpus_id>/sweeps/new/", sweeps.new_sweep, name="new-sweep"),
     path("runs/<int:run_id>.jsonl", runs.run_file, name="download-run"),
+    path("corpora/<int:corpus_id>/models/", models.model_list, name="models"),
+    path("models/<int:model_id>/", models.model_detail, name="model"),
+    path("models/<int:model_id>.model", models.model_file, name="download-model"),
     path("sweeps/<int:sweep_id>/", sweeps.sweep_detail, name="sweep"),
     path("comparisons/<int:comparison_id>/", include(_COMPARISON)),
     path("shared/<slug:secret>/", include(_SHARED)),

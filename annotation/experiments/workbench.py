@@ -8,18 +8,19 @@ from zlib import crc32
 from django.http import QueryDict
 
 from annotation.controls import Controls
-from annotation.corpora.highlights import Piece, pieces
+from annotation.corpora.highlights import Piece, mark_id, pieces
 from annotation.corpora.models import Document
 from annotation.experiments import columns, queries
-from annotation.experiments.forms import ParametersForm
+from annotation.experiments.forms.methods import ParametersForm
 from annotation.experiments.models import Comparison, Run
 from annotation.gold.queries import gold_phrases
 from extraction.errors import KpwebError
 from extraction.evaluation.protocols import PROTOCOLS
 from extraction.evaluation.verdicts import CAUSES, misses
-from extraction.methods.base import Keyphrase, Method
+from extraction.methods.applying import apply
+from extraction.methods.base import Keyphrase, Method, Ranking, Reasons
 from extraction.methods.registry import full_label
-from extraction.text.analysis import Analysis, analyse
+from extraction.text.analysis import Analysis
 
 TOPS = (5, 10, 15, 25, 50, 100)
 TRIAL = "trial"
@@ -30,7 +31,8 @@ class Ranked:
     key: str
     label: str
     keyphrases: list[Keyphrase] | None  # None if the run lacks the document
-    source: Run | Method
+    run: Run
+    method: Method | None = None  # of a trial
     entries: list[columns.Entry] = field(default_factory=list)
 
     @property
@@ -39,13 +41,13 @@ class Ranked:
 
     @property
     def has_graph(self) -> bool:
-        source = self.source
-        return source.draws if isinstance(source, Method) else queries.draws(source)
+        return queries.draws(self.run)
 
 
 class Workbench:
     def __init__(self, comparison: Comparison, document: Document, query: QueryDict) -> None:
         self.document, self.controls = document, Controls(query)
+        self._analyses: dict[str, Analysis] = {}
         pick, runs = self.controls.pick, list(comparison.runs.all())
         self.protocol = PROTOCOLS[pick("protocol", "Protocol", [*PROTOCOLS], comparison.protocol)]
         asked = [int(k) for k in map(str, range(1, 101)) if k == query.get("top")]
@@ -56,7 +58,7 @@ class Workbench:
             Ranked(str(run.pk), run.label, queries.keyphrases_of(run, document), run)
             for run in runs
         ]
-        self.form = self._try({str(run.pk): run for run in runs if not run.uploaded}, query)
+        self.form = self._try({str(run.pk): run for run in runs if not run.is_foreign}, query)
         for ranked in self.rankings:
             ranked.entries = columns.entries(
                 ranked.keyphrases or [], self._variants, self.protocol, self.top
@@ -70,11 +72,46 @@ class Workbench:
         left = pick("left", "Graph", drawable | {"": "none"})
         others = {key: label for key, label in drawable.items() if key != left}
         right = pick("right", "Beside it", others | {"": "none"})
-        self.graphs = [self._graph(by_key[key]) for key in (left, right) if key]
+        self._drawn = [by_key[key] for key in (left, right) if key]
 
     @cached_property
-    def _analysis(self) -> Analysis:
-        return analyse([self.document.text])[0]
+    def graphs(self) -> list[dict[str, Any]]:
+        return [*map(self._graph, self._drawn)]
+
+    def reasons(self, mark: str) -> list[dict[str, Any]]:
+        """Why each ranking has the phrase where it does."""
+        found = []
+        for ranked in self.rankings if mark else ():
+            places = (
+                (n, p) for n, p in enumerate(ranked.keyphrases or (), 1) if mark_id(p.text) == mark
+            )
+            rank, phrase = next(places, (0, None))
+            found.append(
+                {
+                    "label": ranked.label,
+                    "rank": rank,
+                    "phrase": phrase,
+                    "reasons": phrase and self._explain(ranked, phrase),
+                }
+            )
+        return found
+
+    def _explain(self, ranked: Ranked, phrase: Keyphrase) -> Reasons:
+        try:
+            again = self._rank(ranked)
+        except KpwebError as error:
+            return Reasons(str(error).removesuffix("."))
+        if phrase not in again.keyphrases:
+            return Reasons(
+                "This version of kpweb scores it otherwise; run the method again for its reasons"
+            )
+        return again.explain(phrase)
+
+    def _rank(self, ranked: Ranked) -> Ranking:
+        method = ranked.method or queries.method_of(ranked.run)
+        if (language := ranked.run.language) not in self._analyses:
+            self._analyses[language] = queries.analysis_of(self.document, language)
+        return next(apply(method, [self._analyses[language]]))
 
     def pieces(self) -> list[Piece]:
         """The other runs' phrases and the graphs' words are there too, unseen until one is pointed at."""
@@ -107,11 +144,10 @@ class Workbench:
         form = ParametersForm(run, query)
         if form.is_valid():
             method = form.cleaned_data["method"]
-            keyphrases = method.rank(self._analysis).keyphrases
-            self.rankings.sort(key=lambda ranked: ranked.source != run)
-            self.rankings.insert(
-                1, Ranked(TRIAL, f"Trial: {full_label(method)}", keyphrases, method)
-            )
+            trial = Ranked(TRIAL, f"Trial: {full_label(method)}", None, run, method)
+            trial.keyphrases = self._rank(trial).keyphrases
+            self.rankings.sort(key=lambda ranked: ranked.run != run)
+            self.rankings.insert(1, trial)
         return form
 
     def _graph(self, ranked: Ranked) -> dict[str, Any]:
@@ -120,12 +156,7 @@ class Workbench:
             "id": f"{ranked.key}-{self.protocol.name}-{crc32(ranked.label.encode())}",
         }
         try:
-            method = (
-                ranked.source
-                if isinstance(ranked.source, Method)
-                else queries.method_of(ranked.source)
-            )
+            drawn = self._rank(ranked).graph()
         except KpwebError as error:
             return own | {"problem": str(error)}
-        drawn = method.rank(self._analysis).graph()
         return own | {"graph": columns.graph_data(drawn, self._variants, self.protocol)}

@@ -2,17 +2,19 @@ from typing import Any
 
 from annotation.jobs.models import Job
 from extraction.errors import ResourceError
+from extraction.knowledge.encoder import default_encoder, is_at_hand
 from extraction.knowledge.frequencies import bnc_path, frequencies
 from extraction.knowledge.wikipedia.index import index_path, wikipedia
 from extraction.knowledge.wordnet import wordnet
 
 
 def active_build() -> Job | None:
-    return Job.objects.filter(handler__startswith=__package__, state=Job.State.ACTIVE).first()
+    return Job.objects.filter(handler__endswith=".BuildHandler", state=Job.State.ACTIVE).first()
 
 
 def installed() -> dict[str, Any]:
     facts: dict[str, Any] = {"wordnet": wordnet().version, "packaged": frequencies().version}
+    facts["encoder"] = {"name": default_encoder(), "at_hand": is_at_hand(default_encoder())}
     try:
         if bnc_path().exists():
             facts["bnc"] = frequencies("bnc").version

@@ -9,6 +9,7 @@ from annotation.jobs.handlers import Handler
 from annotation.jobs.models import Chunk, Job
 from annotation.resources.queries import active_build
 from extraction.errors import InputError
+from extraction.knowledge.encoder import encoder
 from extraction.knowledge.wikipedia.dump import check_exists
 
 
@@ -29,3 +30,13 @@ class BuildHandler(Handler):
             self.parameters["dumps"], lambda stage, share: self.report(chunk, stage, share)
         )
         self.set_result(url=reverse("resources"), summary=summary(info))
+
+
+def start_fetch(owner: User) -> Job:
+    return jobs.start(FetchHandler, "Fetch the sentence encoder", owner, {})
+
+
+class FetchHandler(Handler):
+    def work(self, chunk: Chunk) -> None:
+        self.report(chunk, "Fetching it from Hugging Face")
+        self.set_result(url=reverse("resources"), summary=f"Fetched {encoder().version}.")

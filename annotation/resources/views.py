@@ -14,6 +14,8 @@ def resources(request: Request) -> HttpResponse:
     action = request.POST.get("action")
     build = BuildForm(*posted(request)) if action == "build" else BuildForm()
     bnc = BncForm(*posted(request)) if action == "bnc" else BncForm()
+    if action == "encoder":
+        return redirect(services.start_fetch(request.user))
     if build.is_valid():
         with errors_on(build):
             return redirect(services.start_build(build.cleaned_data["dumps"], request.user))

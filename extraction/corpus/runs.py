@@ -21,12 +21,14 @@ _FORMULA_GUARD = re.compile(r"^'(?=[=+\-@])")
 
 class _Phrase(msgspec.Struct):
     text: str
+    seen: bool = False
 
 
 @dataclass
 class RunFile:
     rankings: dict[str, list[str]] = field(default_factory=dict)
     repeated: list[str] = field(default_factory=list)  # ids that come again; the first counts
+    seen: set[str] = field(default_factory=set)  # ids that its model was trained on
     made: dict[str, dict[str, Any]] = field(default_factory=dict)  # parameters and versions
 
     def add(self, id_: str, phrases: list[str]) -> None:
@@ -41,7 +43,7 @@ class RunFile:
 def read_run(file: File) -> RunFile:
     run = RunFile()
     if file.suffix in (*tabular.SEPARATED, *tabular.SPREADSHEETS):
-        for id_, phrases in _in_table(file):
+        for id_, phrases in _in_table(file, run.seen):
             run.add(id_, phrases)
         return run
     for place, line in jsonl.lines(file):
@@ -54,13 +56,15 @@ def read_run(file: File) -> RunFile:
         except (InputError, msgspec.ValidationError) as error:
             raise InputError(f"{place} is not run JSONL: {error}.") from error
         run.add(jsonl.identifier(given), [p if isinstance(p, str) else p.text for p in typed])
+        if any(isinstance(phrase, _Phrase) and phrase.seen for phrase in typed[:1]):
+            run.seen.add(jsonl.identifier(given))
         for name in ("parameters", "versions"):
             if isinstance(fields.get(name), dict):
                 run.made.setdefault(name, fields[name])
     return run
 
 
-def _in_table(file: File) -> Iterator[tuple[str, list[str]]]:
+def _in_table(file: File, seen: set[str]) -> Iterator[tuple[str, list[str]]]:
     """A row is a document with a list of phrases, or one phrase. Ranks order those, or else rows do."""
     table = tabular.read_table(file, {*_IDS, *_PHRASE, *_LIST, "rank", "score"})
     ids, lists, rank = table.column(_IDS), table.column(_LIST), table.column(["rank"])
@@ -69,6 +73,7 @@ def _in_table(file: File) -> Iterator[tuple[str, list[str]]]:
             f'{file.path.name} needs the columns "id" and "keyphrase" (one a row) or "keyphrases" '
             f"(a list). It has: {', '.join(table.header)[:200]}."
         )
+    flag = table.column(["seen"])
     # By id: each time that the document comes, its phrases by rank.
     found: dict[str, list[dict[float, str]]] = defaultdict(list)
     for number, row in table.rows:
@@ -76,6 +81,8 @@ def _in_table(file: File) -> Iterator[tuple[str, list[str]]]:
         id_, phrase = (_FORMULA_GUARD.sub("", row[c].strip()) for c in (ids, column))
         if not id_ or any(map(str.strip, row[len(table.header) :])):
             raise InputError(f"{place} has {'more cells than the header' if id_ else 'no id'}.")
+        if flag is not None and row[flag].lower() == "true":
+            seen.add(id_)
         if lists is not None and rank is None:
             yield id_, cell_phrases(phrase)
             continue

@@ -166,7 +166,9 @@ class Evaluation(Scored):
         if not (own := [id_ for id_ in self.ids if id_ in seen]):
             return self
         if len(own) == len(self.ids):
-            raise InputError("The model was trained on all of these documents. Score it on others, or cross-validate.")
+            raise InputError(
+                "The model was trained on all of these documents. Score it on others, or cross-validate."
+            )
         return replace(self.only({*self.ids, *self.without_gold} - seen), seen=own)
 
     def notices(self) -> list[str]:

@@ -60,8 +60,13 @@ class Encoder:
         valid = [word.encode(errors="replace").decode() for word in words]
         encoded = self._tokenizer.encode(valid, is_pretokenized=True, add_special_tokens=False)
         ids, owners = encoded.ids, np.array(encoded.word_ids, int)
-        sums, counts = np.zeros((len(words), self.size), np.float32), np.bincount(owners, minlength=len(words))
-        for start, stop in pairwise(np.linspace(0, len(ids), -(-len(ids) // WINDOW) + 1).astype(int)):
+        sums, counts = (
+            np.zeros((len(words), self.size), np.float32),
+            np.bincount(owners, minlength=len(words)),
+        )
+        for start, stop in pairwise(
+            np.linspace(0, len(ids), -(-len(ids) // WINDOW) + 1).astype(int)
+        ):
             own, firsts = np.unique(owners[start:stop], return_index=True)
             sums[own] += np.add.reduceat(self._read(ids[start:stop]), firsts)
         sums /= np.maximum(counts, 1)[:, None]
@@ -118,7 +123,9 @@ def _weights_in(folder: Path) -> Path | None:
 def _fetch(name: str) -> None:
     """The folder appears only once it is whole."""
     if not _HUB_NAME.fullmatch(name):
-        raise ResourceError(f"The encoder {name} is neither a folder nor a name such as {DEFAULT_ENCODER}.")
+        raise ResourceError(
+            f"The encoder {name} is neither a folder nor a name such as {DEFAULT_ENCODER}."
+        )
     os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
     from filelock import FileLock
 

@@ -4,7 +4,7 @@ import gzip
 import math
 import zlib
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import cache, lru_cache
 from hashlib import sha256
 from pathlib import Path
@@ -30,12 +30,14 @@ class Frequencies:
         self.version: str = tables.info["version"]
         self._words, self._idf = tables.keys("words"), tables["idf"].data
         self._unseen: float = tables.info["unseen"]
-        self.idf = lru_cache(1 << 17)(self._find)
+        self.idf: Callable[[str], float] = lru_cache(1 << 17)(self._find)
 
     def _find(self, key: str) -> float:
         """A term of several words is at least as rare as the rarest of them."""
-        rows = map(self._words.find, key.split())
-        return max(self._unseen if row is None else self._idf[row] for row in rows)
+        if " " in key:
+            return max(map(self.idf, key.split()))
+        row = self._words.find(key)
+        return self._unseen if row is None else self._idf[row]
 
 
 def bnc_path() -> Path:

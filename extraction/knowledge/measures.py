@@ -2,12 +2,12 @@
 
 from collections.abc import Callable
 from functools import lru_cache
-from extraction.knowledge.encoder import Encoder, encoder
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
 from extraction.knowledge.base import Knowledge
+from extraction.knowledge.encoder import Encoder, encoder
 from extraction.knowledge.wikipedia.index import Wikipedia, wikipedia
 from extraction.knowledge.wordnet import WordNet, wordnet
 from extraction.tables import Array
@@ -46,7 +46,11 @@ class Words(Knowledge):
 
 
 _words = lru_cache(maxsize=2)(Words)
-_RESOURCES: dict[str, Callable[[], Knowledge]] = {"wikipedia": wikipedia, "wordnet": wordnet, "encoder": lambda: _words(encoder())}
+_RESOURCES: dict[str, Callable[[], Knowledge]] = {
+    "wikipedia": wikipedia,
+    "wordnet": wordnet,
+    "encoder": lambda: _words(encoder()),
+}
 
 
 class Measure(NamedTuple):

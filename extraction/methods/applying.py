@@ -16,18 +16,28 @@ VARIED = 10
 _SPARE = 15
 
 
-def apply(method: Method, documents: Sequence[Analysis], top: int | None = None) -> Iterator[Ranking]:
+def apply(
+    method: Method, documents: Sequence[Analysis], top: int | None = None
+) -> Iterator[Ranking]:
     """The ranking of each document. One in a language that the method cannot read has a refusal."""
     words, phrases = _keys(method.stop_words), _keys(method.stop_phrases)
     reads = {language: method.reads(language) for language in {d.language for d in documents}}
     readable = [d.without(words) if words else d for d in documents if reads[d.language]]
-    rankings = method.rank_many(readable, top and max(top, VARIED) + _SPARE + len(phrases)) if readable else iter(())
+    rankings = (
+        method.rank_many(readable, top and max(top, VARIED) + _SPARE + len(phrases))
+        if readable
+        else iter(())
+    )
     for document in documents:
         if not reads[document.language]:
             yield Ranking([], refusal=f"{method.label()} cannot read {NAMES[document.language]}")
             continue
         ranking = next(rankings)
-        kept = [p for p in ranking.keyphrases if phrase_key(p.text) not in phrases] if phrases else ranking.keyphrases
+        kept = (
+            [p for p in ranking.keyphrases if phrase_key(p.text) not in phrases]
+            if phrases
+            else ranking.keyphrases
+        )
         kept, moved = _varied(kept) if method.variety else (kept, {})
         yield Ranking(kept[:top], ranking.graph, partial(_explain, ranking, moved))
 
@@ -44,7 +54,11 @@ def _varied(ranking: list[Keyphrase]) -> tuple[list[Keyphrase], dict[str, str]]:
     for place, phrase in enumerate(ranking):
         if len(kept) == VARIED:
             lowered = [replace(own, score=kept[-1][0].score) for own in moved]
-            return [*(own for own, _ in kept), *lowered, *ranking[place:]] if moved else ranking, like
+            return [
+                *(own for own, _ in kept),
+                *lowered,
+                *ranking[place:],
+            ] if moved else ranking, like
         own = _stem_set(phrase.text)
         if not used.isdisjoint(own) and (original := _original(phrase, own, kept)):
             moved.append(phrase)
@@ -55,7 +69,9 @@ def _varied(ranking: list[Keyphrase]) -> tuple[list[Keyphrase], dict[str, str]]:
     return [own for own, _ in kept], like
 
 
-def _original(phrase: Keyphrase, own: frozenset[str], kept: list[tuple[Keyphrase, frozenset[str]]]) -> Keyphrase | None:
+def _original(
+    phrase: Keyphrase, own: frozenset[str], kept: list[tuple[Keyphrase, frozenset[str]]]
+) -> Keyphrase | None:
     """A better phrase with the same stems, or in the same places; or the second that it nests with."""
     nested = 0
     for other, theirs in kept:
@@ -86,8 +102,13 @@ def _stem_set(text: str) -> frozenset[str]:
 
 def _explain(ranking: Ranking, moved: dict[str, str], phrase: Keyphrase) -> Reasons:
     if phrase.filled:
-        return Reasons("Not the method's own choice: it fills a lower rank", [("Occurrences", len(phrase.spans))])
+        return Reasons(
+            "Not the method's own choice: it fills a lower rank",
+            [("Occurrences", len(phrase.spans))],
+        )
     reasons = ranking.explain(phrase)
     if phrase.text in moved:
-        return reasons._replace(heading=f"Moved down, as too like “{moved[phrase.text]}”. {reasons.heading}")
+        return reasons._replace(
+            heading=f"Moved down, as too like “{moved[phrase.text]}”. {reasons.heading}"
+        )
     return reasons

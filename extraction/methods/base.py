@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Annotated, Any, ClassVar, NamedTuple, Self
 
 import numpy as np
-from extraction.tables import Array
 from msgspec import Meta, Struct
 
+from extraction.tables import Array
 from extraction.text.analysis import Analysis, Span
 from extraction.text.candidates import Candidate, Selection
 from extraction.text.languages import ENGLISH
@@ -77,8 +77,12 @@ class Method(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     draws: ClassVar[bool] = False  # whether its rankings have a graph
     needs_model: ClassVar[bool] = False
 
-    stop_words: Annotated[str, Meta(description="Words that no phrase may hold; phrases are cut at them.")] = ""
-    stop_phrases: Annotated[str, Meta(description="Phrases to leave out; longer ones that hold them stay.")] = ""
+    stop_words: Annotated[
+        str, Meta(description="Words that no phrase may hold; phrases are cut at them.")
+    ] = ""
+    stop_phrases: Annotated[
+        str, Meta(description="Phrases to leave out; longer ones that hold them stay.")
+    ] = ""
     variety: Annotated[bool, Meta(description="Move near-duplicates out of the top ten.")] = True
 
     def rank(self, document: Analysis) -> Ranking:
@@ -134,7 +138,11 @@ def place_of(phrase: Keyphrase, candidates: Sequence[Candidate]) -> int:
 
 
 def word_sum(
-    heading: str, document: Analysis, worth: Callable[[int], float], candidates: Sequence[Candidate], phrase: Keyphrase
+    heading: str,
+    document: Analysis,
+    worth: Callable[[int], float],
+    candidates: Sequence[Candidate],
+    phrase: Keyphrase,
 ) -> Reasons:
     """For a method in which a phrase scores the sum of its tokens."""
     tokens = candidates[place_of(phrase, candidates)].places[0]
@@ -142,7 +150,11 @@ def word_sum(
 
 
 def inflow(
-    weights: Array, damping: float, scores: Sequence[float], candidates: Sequence[Candidate], phrase: Keyphrase
+    weights: Array,
+    damping: float,
+    scores: Sequence[float],
+    candidates: Sequence[Candidate],
+    phrase: Keyphrase,
 ) -> Reasons:
     """For PageRank over phrases: what its best neighbours pass on, and what the walk's restarts give."""
     own = place_of(phrase, candidates)

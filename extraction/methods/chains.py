@@ -11,7 +11,16 @@ from typing import Annotated, ClassVar, Literal
 from msgspec import Meta
 
 from extraction.knowledge.wordnet import wordnet
-from extraction.methods.base import Keyphrase, Method, Ranking, Reasons, best_first, filled, place_of, scored
+from extraction.methods.base import (
+    Keyphrase,
+    Method,
+    Ranking,
+    Reasons,
+    best_first,
+    filled,
+    place_of,
+    scored,
+)
 from extraction.methods.centrality import CENTRALITIES
 from extraction.methods.chaingraph import ChainGraph
 from extraction.methods.chaining import Paragraph, Scoring, Spread
@@ -91,7 +100,10 @@ class LexicalChains(Method, frozen=True, kw_only=True):
             own = place_of(phrase, words)
             terms = [
                 (f"Centrality ({self.centrality})", scores[own]),
-                ("Neighbours in the WordNet graph", float(graph.adjacent[graph.node_of[own]].sum())),
+                (
+                    "Neighbours in the WordNet graph",
+                    float(graph.adjacent[graph.node_of[own]].sum()),
+                ),
                 ("Occurrences, which settle ties", len(phrase.spans)),
             ]
             return Reasons("It is in a strong chain", terms)

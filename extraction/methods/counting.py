@@ -51,7 +51,9 @@ class FirstPhrases(Method, frozen=True, kw_only=True):
         phrases = select(document, self.candidates)
         return Ranking(
             ranked(phrases, [1 / place for place in range(1, len(phrases) + 1)]),
-            explain=lambda own: Reasons("One over its place", [("Its place", place_of(own, phrases) + 1)]),
+            explain=lambda own: Reasons(
+                "One over its place", [("Its place", place_of(own, phrases) + 1)]
+            ),
         )
 
 
@@ -62,4 +64,7 @@ class NounFrequency(Method, frozen=True, kw_only=True):
 
     def rank(self, document: Analysis) -> Ranking:
         nouns = group(document, matches(_NOUN, letters(document), document.sentences))
-        return Ranking(ranked(nouns, [float(len(noun.spans)) for noun in nouns]), explain=lambda own: Reasons("Its frequency", [("Occurrences", len(own.spans))]))
+        return Ranking(
+            ranked(nouns, [float(len(noun.spans)) for noun in nouns]),
+            explain=lambda own: Reasons("Its frequency", [("Occurrences", len(own.spans))]),
+        )

@@ -28,7 +28,9 @@ Columns = dict[str, tuple[str, Array]]
 class Fast(Method, frozen=True, kw_only=True):
     name: ClassVar[str] = "fast"
     title: ClassVar[str] = "Fast"
-    summary: ClassVar[str] = "Whole, rare, repeated and early noun phrases. It needs no download, and knows other languages."
+    summary: ClassVar[str] = (
+        "Whole, rare, repeated and early noun phrases. It needs no download, and knows other languages."
+    )
 
     def reads(self, language: str) -> bool:
         return language in LANGUAGES
@@ -47,7 +49,9 @@ class Fast(Method, frozen=True, kw_only=True):
     def rank_many(self, documents: Sequence[Analysis], top: int | None) -> Iterator[Ranking]:
         english = [document.language == ENGLISH for document in documents]
         rankings = {
-            kind: self._rank([d for d, own in zip(documents, english, strict=True) if own == kind], top)
+            kind: self._rank(
+                [d for d, own in zip(documents, english, strict=True) if own == kind], top
+            )
             for kind in (True, False)
         }
         return (next(rankings[kind]) for kind in english)
@@ -63,10 +67,16 @@ class Fast(Method, frozen=True, kw_only=True):
 class Semantic(Fast, frozen=True, kw_only=True):
     name: ClassVar[str] = "semantic"
     title: ClassVar[str] = "Semantic"
-    summary: ClassVar[str] = "Fast, with a sentence encoder's reading of the text. Its first use fetches 23 MB."
+    summary: ClassVar[str] = (
+        "Fast, with a sentence encoder's reading of the text. Its first use fetches 23 MB."
+    )
 
     model: Annotated[
-        str, Meta(description="An ONNX encoder: its name on Hugging Face, or a folder.", extra=ON_THE_SERVER)
+        str,
+        Meta(
+            description="An ONNX encoder: its name on Hugging Face, or a folder.",
+            extra=ON_THE_SERVER,
+        ),
     ] = ""
 
     def pinned(self) -> Self:
@@ -84,10 +94,14 @@ class Semantic(Fast, frozen=True, kw_only=True):
     def table(self, documents: Sequence[Analysis]) -> tuple[PhraseTable, Columns]:
         table, columns = Fast.table(self, documents)
         own = encoder(self.model)
-        return table, columns | features.encoder_features(table, [features.reading(d, own) for d in documents])
+        return table, columns | features.encoder_features(
+            table, [features.reading(d, own) for d in documents]
+        )
 
 
-def weighted(table: PhraseTable, columns: Columns, method: str, foreign: bool) -> list[tuple[str, Array]]:
+def weighted(
+    table: PhraseTable, columns: Columns, method: str, foreign: bool
+) -> list[tuple[str, Array]]:
     """The terms of each phrase's log-odds. A weight slides from an abstract's to a long paper's."""
     given = columns | {"bias": ("", np.ones(table.size))}
     return [
@@ -105,9 +119,15 @@ def _weights() -> dict[str, dict[str, list[float]]]:
 
 
 def _explain(
-    table: PhraseTable, terms: list[tuple[str, Array]], ranked: list[Keyphrase], numbers: list[int], phrase: Keyphrase
+    table: PhraseTable,
+    terms: list[tuple[str, Array]],
+    ranked: list[Keyphrase],
+    numbers: list[int],
+    phrase: Keyphrase,
 ) -> Reasons:
     number = numbers[[own.text for own in ranked].index(phrase.text)]
     rivals = table.document == table.document[number]
-    found = features.by_topic((topic, own[number] - own[rivals].mean()) for topic, own in terms if topic)
+    found = features.by_topic(
+        (topic, own[number] - own[rivals].mean()) for topic, own in terms if topic
+    )
     return Reasons("Log-odds, against the text's average candidate", found)

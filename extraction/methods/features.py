@@ -64,8 +64,12 @@ FEATURES = {
     "whole share": Feature(_WHOLE, lambda t: t.share(t.whole)),
     "before noun": _precedes("nN")._replace(topic=_WHOLE),
     "after noun": _follows("nN")._replace(topic=_WHOLE),
-    "before vague": Feature(_WHOLE, lambda t: t.share(among(t.after, "nN") * t.words["vague"][t.last + 1])),
-    "after vague": Feature(_WHOLE, lambda t: t.share(among(t.before, "nNa") * t.words["vague"][t.start - 1])),
+    "before vague": Feature(
+        _WHOLE, lambda t: t.share(among(t.after, "nN") * t.words["vague"][t.last + 1])
+    ),
+    "after vague": Feature(
+        _WHOLE, lambda t: t.share(among(t.before, "nNa") * t.words["vague"][t.start - 1])
+    ),
     "after participle": _follows("p"),
     "opens sentence": _follows("^"),
     "one word": Feature(_LENGTH, lambda t: t.parts == 1),
@@ -74,7 +78,9 @@ FEATURES = {
     "begins with participle": _begins("pg"),
     "ends in gerund": _ends("g"),
     "names": _holds("N"),
-    "acronym": Feature("Its word classes", lambda t: (t.words["capitals"][t.front] == 2) & (t.tokens == 1)),
+    "acronym": Feature(
+        "Its word classes", lambda t: (t.words["capitals"][t.front] == 2) & (t.tokens == 1)
+    ),
     "word rarity": Feature(_RARE, lambda t: t.words["idf"][t.front] * (t.parts == 1)),
     "unknown words": Feature(_RARE, lambda t: t.mean(t.words["idf"] > 8)),
     "tf-idf": Feature(_RARE, lambda t: np.log(0.5 + t.total(t.repeats[0] * t.words["idf"]))),
@@ -83,7 +89,9 @@ FEATURES = {
     "vague word": Feature(_VAGUE, lambda t: t.words["vague"][t.front] * (t.tokens == 1)),
     "position": Feature(_EARLY, lambda t: np.log(10 + t.position[t.front])),
     "words' position": Feature(_EARLY, lambda t: t.mean(np.log(10 + t.position[t.repeats[1]]))),
-    "in opening": Feature(_EARLY, lambda t: np.log1p(t.times(t.whole & (t.position[t.start] < OPENING)))),
+    "in opening": Feature(
+        _EARLY, lambda t: np.log1p(t.times(t.whole & (t.position[t.start] < OPENING)))
+    ),
 }
 # Only candidates in other languages can have these.
 FOREIGN_FEATURES = {
@@ -142,7 +150,9 @@ def _read(document: Analysis, encoder: Encoder) -> Reading:
     return Reading(vectors, (along - along.mean()) / (along.std() + 1e-3), np.r_[0, cosines])
 
 
-def encoder_features(table: PhraseTable, readings: Sequence[Reading]) -> dict[str, tuple[str, Array]]:
+def encoder_features(
+    table: PhraseTable, readings: Sequence[Reading]
+) -> dict[str, tuple[str, Array]]:
     """A phrase is read where it stands, so no text is encoded twice."""
     start, last = table.start, table.last
     centrality = np.concatenate([*(own.centrality for own in readings), [0]])

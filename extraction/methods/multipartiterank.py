@@ -57,7 +57,11 @@ class MultipartiteRank(Method, frozen=True, kw_only=True):
         np.add.at(weights, topics[later], boost[topics[later], None] * near[later])
         scores = pagerank(weights).tolist()
         graph = partial(describe, "topics", [phrase.text for phrase in phrases], scores, near)
-        return Ranking(ranked(phrases, scores) + filled(every[self.max_phrases :]), graph, partial(inflow, weights, 0.85, scores, phrases))
+        return Ranking(
+            ranked(phrases, scores) + filled(every[self.max_phrases :]),
+            graph,
+            partial(inflow, weights, 0.85, scores, phrases),
+        )
 
     def _topics(self, phrases: Sequence[Candidate]) -> Array:
         """For each phrase, the first phrase of its topic: average linkage on the Jaccard index of stems."""

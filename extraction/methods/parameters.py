@@ -44,8 +44,14 @@ class Parameter:
         if self.on_the_server:
             return str(value)
         if self.type is str:
-            items = map(str, value) if isinstance(value, Iterable) and not isinstance(value, str) else [str(value)]
-            return ", ".join(filter(None, (" ".join(own.split()) for own in re.split("[,;\n]", ",".join(items)))))
+            items = (
+                map(str, value)
+                if isinstance(value, Iterable) and not isinstance(value, str)
+                else [str(value)]
+            )
+            return ", ".join(
+                filter(None, (" ".join(own.split()) for own in re.split("[,;\n]", ",".join(items))))
+            )
         try:
             # float() reads ".5" and numpy's numbers, which msgspec refuses.
             given = value if self.type is bool or isinstance(value, bool) else float(str(value))
@@ -63,7 +69,16 @@ def parameters(method: type[Method]) -> list[Parameter]:
         choices = get_args(kind) if get_origin(kind) is Literal else ()
         kind = str if choices else kind
         described.append(
-            Parameter(field.name, kind, field.default, meta.description, choices, meta.ge, meta.le, meta.extra == ON_THE_SERVER)
+            Parameter(
+                field.name,
+                kind,
+                field.default,
+                meta.description,
+                choices,
+                meta.ge,
+                meta.le,
+                meta.extra == ON_THE_SERVER,
+            )
         )
     # Those that all methods have go last.
     return sorted(described, key=lambda own: own.name in Method.__struct_fields__)

@@ -69,7 +69,9 @@ class PhraseGraphMethod(Method, frozen=True, kw_only=True):
         ),
     ] = 1000
 
-    def preference(self, candidates: Sequence[Candidate], terms: Terms, counts: Counter[str]) -> Array:
+    def preference(
+        self, candidates: Sequence[Candidate], terms: Terms, counts: Counter[str]
+    ) -> Array:
         """A positive weight for each candidate. `counts` are the terms' frequencies."""
         raise NotImplementedError
 
@@ -101,10 +103,16 @@ class PhraseGraphMethod(Method, frozen=True, kw_only=True):
         )
         preference = preference / preference.sum()
         edges = self.edges(graph.weights, preference)
-        scores = pagerank(edges, self.damping, preference, preference if self.is_strong() else None).tolist()
+        scores = pagerank(
+            edges, self.damping, preference, preference if self.is_strong() else None
+        ).tolist()
         order = best_first(scores)
         keyphrases = scored(candidates, scores, order)
-        return Ranking(keyphrases, partial(graph.describe, order, keyphrases), partial(inflow, edges, self.damping, scores, candidates))
+        return Ranking(
+            keyphrases,
+            partial(graph.describe, order, keyphrases),
+            partial(inflow, edges, self.damping, scores, candidates),
+        )
 
     def relate(self, a: str, b: str) -> dict[str, Any]:
         """Two phrases with no other context."""
@@ -144,7 +152,9 @@ class PhraseGraphMethod(Method, frozen=True, kw_only=True):
         return {"knowledge": knowledge, "relatedness": USUAL[knowledge]}
 
     def label(self) -> str:
-        return self.title + {"wordnet": " (WordNet)", "encoder": " (encoder)"}.get(self.pinned().knowledge, "")
+        return self.title + {"wordnet": " (WordNet)", "encoder": " (encoder)"}.get(
+            self.pinned().knowledge, ""
+        )
 
     def versions(self) -> dict[str, str]:
         knowledge = self.measure().knowledge()
@@ -189,7 +199,9 @@ class PhraseRank(PhraseGraphMethod, frozen=True, kw_only=True):
         float, Meta(ge=0, le=1000, description="The length bias of three words or more.")
     ] = 100
 
-    def preference(self, candidates: Sequence[Candidate], terms: Terms, counts: Counter[str]) -> Array:
+    def preference(
+        self, candidates: Sequence[Candidate], terms: Terms, counts: Counter[str]
+    ) -> Array:
         if self.variant == "PG":
             return np.ones(len(candidates))
         if self.variant.startswith("PPG"):

@@ -8,7 +8,6 @@ import numpy as np
 
 from extraction.knowledge.frequencies import frequencies
 from extraction.methods.base import Candidates
-from extraction.methods.centrality import pagerank
 from extraction.methods.phraserank import Damping, PhraseGraphMethod, Terms
 from extraction.tables import Array
 from extraction.text.candidates import Candidate
@@ -27,7 +26,9 @@ class TunedPhraseRank(PhraseGraphMethod, frozen=True, kw_only=True):
     damping: Damping = 0.5
     candidates: Candidates = "adjective-noun"
 
-    def preference(self, candidates: Sequence[Candidate], terms: Terms, counts: Counter[str]) -> Array:
+    def preference(
+        self, candidates: Sequence[Candidate], terms: Terms, counts: Counter[str]
+    ) -> Array:
         idf = frequencies(self.background).idf
         weights = []
         for candidate in candidates:

@@ -18,9 +18,35 @@ from extraction.text.stopwords import VAGUE_WORDS
 
 # A word's kind is one letter. Words with content: noun, name, adjective, participle, gerund, verb,
 # adverb, other. Without: article, conjunction, digits, "of", possessive, empty modifier, other, mark.
-_CONTENT = {"NOUN": "n", "NAME": "N", "ADJ": "a", "PARTICIPLE": "p", "GERUND": "g", "VERB": "v", "ADV": "r"}
-_EMPTY = {"DET": "t", "CONJ": "c", "NUM": "d", "LINK": "o", "POSSESSIVE": "q", "ADJ": "m", "PARTICIPLE": "m"}
-_WORD = np.dtype([("hash", "u8"), ("shift", "u8"), ("idf", "f4"), ("kind", "u1"), ("parts", "u1"), ("capitals", "u1"), ("vague", "u1")])
+_CONTENT = {
+    "NOUN": "n",
+    "NAME": "N",
+    "ADJ": "a",
+    "PARTICIPLE": "p",
+    "GERUND": "g",
+    "VERB": "v",
+    "ADV": "r",
+}
+_EMPTY = {
+    "DET": "t",
+    "CONJ": "c",
+    "NUM": "d",
+    "LINK": "o",
+    "POSSESSIVE": "q",
+    "ADJ": "m",
+    "PARTICIPLE": "m",
+}
+_WORD = np.dtype(
+    [
+        ("hash", "u8"),
+        ("shift", "u8"),
+        ("idf", "f4"),
+        ("kind", "u1"),
+        ("parts", "u1"),
+        ("capitals", "u1"),
+        ("vague", "u1"),
+    ]
+)
 MIXER = 0x9E3779B97F4A7C15
 
 
@@ -67,17 +93,24 @@ class PhraseTable:
         self.kind = self.words["kind"].copy()
         self.lengths = np.array([len(document.tokens.words) for document in self.documents])
         self.offsets = self.lengths.cumsum() - self.lengths
-        self.owner = np.append(np.arange(len(self.lengths)).repeat(self.lengths), len(self.lengths) - 1)
+        self.owner = np.append(
+            np.arange(len(self.lengths)).repeat(self.lengths), len(self.lengths) - 1
+        )
         self.position = np.arange(len(self.words)) - self.offsets[self.owner]
         self.opens = np.zeros(len(self.words), bool)
         placed = [*zip(self.offsets.tolist(), self.documents, strict=True)]
-        self.opens[[-1, *(offset + own.start for offset, d in placed for own in d.sentences)]] = True
+        self.opens[[-1, *(offset + own.start for offset, d in placed for own in d.sentences)]] = (
+            True
+        )
         self.kind[[offset + token for offset, d in placed for token in d.barred]] = ord(".")
 
     def _occurrences(self, shape: Shape) -> tuple[Array, Array, Array]:
         start = np.flatnonzero(among(self.kind, shape.first))
         hashes, found = self.owner[start].astype("u8") + 1, []
-        can_end, can_go_on = among(self.kind, shape.last), among(self.kind, shape.inner + shape.last) & ~self.opens
+        can_end, can_go_on = (
+            among(self.kind, shape.last),
+            among(self.kind, shape.inner + shape.last) & ~self.opens,
+        )
         for length in range(shape.longest):
             last = start + length
             hashes = hashes * self.words["shift"][last] + self.words["hash"][last]
@@ -152,7 +185,9 @@ class PhraseTable:
         order = np.lexsort((-scores.round(9), self.document))
         return order, np.arange(self.size) - np.array(self.bounds)[self.document]
 
-    def rankings(self, scores: Array, top: int | None) -> Iterator[tuple[list[Keyphrase], list[int]]]:
+    def rankings(
+        self, scores: Array, top: int | None
+    ) -> Iterator[tuple[list[Keyphrase], list[int]]]:
         """For each document: its best phrases, and their numbers here."""
         order, ranks = self.ranks(scores)
         order = order if top is None else order[ranks < top]
@@ -161,8 +196,16 @@ class PhraseTable:
         shown = np.argsort(place[self.phrase], kind="stable")[: self.count[order].sum()]
         starts = [*chain(*(document.tokens.starts for document in self.documents))]
         ends = [*chain(*(document.tokens.ends for document in self.documents))]
-        spans = [*zip(map(starts.__getitem__, self.start[shown].tolist()), map(ends.__getitem__, self.last[shown].tolist()), strict=True)]
-        by_phrase = [spans[low:high] for low, high in pairwise([0, *self.count[order].cumsum().tolist()])]
+        spans = [
+            *zip(
+                map(starts.__getitem__, self.start[shown].tolist()),
+                map(ends.__getitem__, self.last[shown].tolist()),
+                strict=True,
+            )
+        ]
+        by_phrase = [
+            spans[low:high] for low, high in pairwise([0, *self.count[order].cumsum().tolist()])
+        ]
         values, numbers = scores[order].round(9).tolist(), order.tolist()
         bounds = np.searchsorted(self.document[order], np.arange(len(self.documents) + 1)).tolist()
         for document, (low, high) in zip(self.documents, pairwise(bounds), strict=True):
@@ -195,4 +238,13 @@ def _describe(language: str, word: str, tag: str) -> bytes:
         kind = "o" if key == "of" else _EMPTY.get(tag, "s" if word[0].isalnum() else ".")
     capitals = 2 if word[1:] != word[1:].lower() else word[0].isupper()
     idf = rarity(key, language) if kind not in ".tcoq" else 0
-    return struct.pack("=QQfBBBB", hashed, shift, idf, ord(kind), min(len(parts), 255), capitals, language == "en" and key in VAGUE_WORDS)
+    return struct.pack(
+        "=QQfBBBB",
+        hashed,
+        shift,
+        idf,
+        ord(kind),
+        min(len(parts), 255),
+        capitals,
+        language == "en" and key in VAGUE_WORDS,
+    )

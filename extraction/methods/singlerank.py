@@ -41,7 +41,9 @@ class SingleRank(Method, frozen=True, kw_only=True):
         worth = [*words, 0]  # a token that is no node has the number -1
         phrases = [c for c in select(document, self.candidates) if len(c.places[0]) <= self.longest]
         scores = [sum([worth[graph.nodes[token]] for token in c.places[0]]) for c in phrases]
-        explain = partial(word_sum, "Its words' PageRank", document, lambda t: worth[graph.nodes[t]], phrases)
+        explain = partial(
+            word_sum, "Its words' PageRank", document, lambda t: worth[graph.nodes[t]], phrases
+        )
         return Ranking(ranked(phrases, scores), partial(graph.describe, words), explain)
 
     def preference(self, graph: WordGraph) -> Array | None:

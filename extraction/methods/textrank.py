@@ -49,7 +49,9 @@ class TextRank(Method, frozen=True, kw_only=True):
         phrases = group(document, runs)
         scores = [totals[phrase.first] for phrase in phrases]
         keyphrases = ranked(phrases, scores) + _rest(document, kinds, phrases)
-        explain = partial(word_sum, "Its words' PageRank", document, lambda t: word_scores[nodes[t]], phrases)
+        explain = partial(
+            word_sum, "Its words' PageRank", document, lambda t: word_scores[nodes[t]], phrases
+        )
         return Ranking(keyphrases, partial(graph.describe, word_scores), explain)
 
 

@@ -7,14 +7,14 @@ from itertools import zip_longest
 from typing import Any, Self, TypeVar
 
 from extraction.text.chunker import chunk
+from extraction.text.grammars import CONTENT_TAGS, tag_by_rules
 from extraction.text.keys import word_key
+from extraction.text.languages import ENGLISH, detect
 from extraction.text.paragraphs import split_paragraphs
 from extraction.text.sentences import line_starts, split_sentences
 from extraction.text.stopwords import ALSO_NOUNS, STOP_WORDS
 from extraction.text.tagger import tag
 from extraction.text.tokens import Tokens, tokenize, without_elisions
-from extraction.text.grammars import CONTENT_TAGS, tag_by_rules
-from extraction.text.languages import ENGLISH, detect
 
 T = TypeVar("T")
 Span = tuple[int, int]
@@ -54,7 +54,11 @@ class Analysis:
         if self.language == ENGLISH:
             return self._batch.tags[self._place]
         words = self.tokens.words
-        return [tag for own in self.sentences for tag in tag_by_rules(words[own.start : own.stop], self.language)]
+        return [
+            tag
+            for own in self.sentences
+            for tag in tag_by_rules(words[own.start : own.stop], self.language)
+        ]
 
     @cached_property
     def chunks(self) -> list[str]:
@@ -92,8 +96,17 @@ class Analysis:
 
         def bar() -> Self:
             longest, keys = max(key.count(" ") for key in stop_keys) + 1, self.keys
-            runs = (range(start, start + n) for n in range(1, longest + 1) for start in range(len(keys) - n + 1))
-            barred = {token for run in runs if " ".join(keys[run.start : run.stop]) in stop_keys for token in run}
+            runs = (
+                range(start, start + n)
+                for n in range(1, longest + 1)
+                for start in range(len(keys) - n + 1)
+            )
+            barred = {
+                token
+                for run in runs
+                if " ".join(keys[run.start : run.stop]) in stop_keys
+                for token in run
+            }
             return replace(self, barred=sorted(barred), _shared={})
 
         return self.shared(stop_keys, bar)
@@ -145,4 +158,6 @@ def _is_english_content(word: str, tag: str) -> bool:
 def _is_word(word: str) -> bool:
     if len(word) > MAX_WORD_LENGTH or word.startswith(("http:", "https:", "www.")):
         return False
-    return word[0].isalnum() and any(map(str.isalpha, word)) and (len(word) > 1 or not word.islower())
+    return (
+        word[0].isalnum() and any(map(str.isalpha, word)) and (len(word) > 1 or not word.islower())
+    )

@@ -60,7 +60,9 @@ def letters(document: Analysis) -> str:
 def _letters(document: Analysis) -> str:
     kinds = [
         _LETTERS.get(tag, "w") if content else "s" if word[-1].isalnum() else "."
-        for word, tag, content in zip(document.tokens.words, document.tags, document.content, strict=True)
+        for word, tag, content in zip(
+            document.tokens.words, document.tags, document.content, strict=True
+        )
     ]
     for token in document.barred:
         kinds[token] = "."

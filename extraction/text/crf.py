@@ -5,9 +5,10 @@ bear on the labels of the tokens around it. CRFsuite's own tagger looks up every
 token; here each distinct symbol is scored once, which gives the same labels several times faster.
 """
 
+from collections import defaultdict
 from collections.abc import Callable, Hashable, Sequence
 from functools import lru_cache
-from itertools import accumulate, chain
+from itertools import accumulate, chain, count
 from pathlib import Path
 from typing import Any
 
@@ -62,7 +63,7 @@ class Crf:
         places = np.arange(sizes.sum()) + reach * np.repeat(np.arange(1, len(sizes) + 1), sizes)
         scores = np.zeros((len(places), len(self._labels)), np.float32)
         for column, rows_of in zip(columns, self._rows, strict=True):
-            numbers = {symbol: number for number, symbol in enumerate(dict.fromkeys(column), 1)}
+            numbers: dict[Hashable, int] = defaultdict(count(1).__next__)
             symbols = np.zeros(places[-1] + 1 + reach, np.intp)
             symbols[places] = np.fromiter(map(numbers.__getitem__, column), np.intp, len(places))
             table = self._sum_weights([[0], *map(rows_of, numbers)])
@@ -73,11 +74,12 @@ class Crf:
 
     def _sum_weights(self, rows: list[list[int]]) -> Array:
         counts = np.fromiter(map(len, rows), np.intp, len(rows))
-        flat, firsts = np.fromiter(chain.from_iterable(rows), np.intp), counts.cumsum() - counts
-        sums: Array = self._weights[flat[firsts]]
-        for nth in range(1, counts.max()):
-            longer = np.flatnonzero(counts > nth)
-            sums[longer] += self._weights[flat[firsts[longer] + nth]]
+        # Padded with row 0, which is zero.
+        padded = np.zeros((len(rows), counts.max()), np.intp)
+        padded[np.arange(counts.max()) < counts[:, None]] = [*chain.from_iterable(rows)]
+        sums: Array = self._weights.take(padded[:, 0], axis=0)
+        for nth in padded.T[1:]:
+            sums += self._weights.take(nth, axis=0)
         return sums
 
 
@@ -88,9 +90,9 @@ def viterbi(emissions: Array, transitions: Array, sizes: Array) -> Array:
     running = np.searchsorted(-sizes[order], -np.arange(sizes.max()))
 
     best = [emissions[firsts].T.copy()]  # for each step: label x sentence
-    for step, count in enumerate(running[1:], 1):
-        arrivals = best[-1][:, None, :count] + transitions[:, :, None]
-        best.append(arrivals.max(axis=0) + emissions[firsts[:count] + step].T)
+    for step, alive in enumerate(running[1:], 1):
+        arrivals = best[-1][:, None, :alive] + transitions[:, :, None]
+        best.append(arrivals.max(axis=0) + emissions[firsts[:alive] + step].T)
 
     labels, following = np.empty(len(emissions), np.intp), np.empty(0, np.intp)
     for step, scores in reversed(list(enumerate(best))):

@@ -61,7 +61,8 @@ _GRAMMARS = {
         "em por para com sem sobre entre até desde contra segundo durante após perante sob",
         "se não que lhe me ele ela eles elas eu é são era foi foram ser sido será está estão tem têm tinha "
         "ter há pode podem deve devem vai vão",
-        "e ou mas nem como quando onde porque embora também mais menos muito já assim só ainda qual quais "
+        "e ou mas nem como quando onde porque embora também mais menos muito já assim só ainda "
+        "qual quais "
         "isto isso tanto vez vezes bem agora hoje depois antes apenas aqui mesmo",
         "(ar|er|ir)$",
         "(ou|iu|aram|eram|iram|avam?|[aei]rá|ando|endo|indo|[aei]mos|am|(?<!g)em|mente|-se)$",
@@ -91,7 +92,13 @@ def tag_by_rules(sentence: Sequence[str], language: str) -> list[str]:
         elif plain in closed and not (word.isupper() and len(word.rstrip("'’")) > 1):
             tag = closed[plain]
         elif grammar.nouns_have_capitals:
-            tag = "NOUN" if word[0].isupper() else "ADJ" if following[0].isupper() and _DECLINED.search(word) else "VERB"
+            tag = (
+                "NOUN"
+                if word[0].isupper()
+                else "ADJ"
+                if following[0].isupper() and _DECLINED.search(word)
+                else "VERB"
+            )
         elif word[0].isupper() and (tags or not word.istitle() or following.istitle()):
             tag = "NAME"
         else:

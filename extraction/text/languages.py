@@ -25,7 +25,12 @@ _NAMED = """
 # Those that we have word lists for.
 LANGUAGES = dict(zip(_NAMED[::2], _NAMED[1::2], strict=True))
 _UNSPACED = {"ja": r"[\p{Hiragana}\p{Katakana}]", "zh": r"\p{Han}", "th": r"\p{Thai}"}
-NAMES = LANGUAGES | {"ja": "Japanese", "zh": "Chinese", "th": "Thai", UNKNOWN: "an unknown language"}
+NAMES = LANGUAGES | {
+    "ja": "Japanese",
+    "zh": "Chinese",
+    "th": "Thai",
+    UNKNOWN: "an unknown language",
+}
 
 _PLAINLY_ENGLISH = frozenset("the of and with that is are from this by for".split())
 _SAMPLED = 400
@@ -37,11 +42,18 @@ def detect(words: Sequence[str]) -> str:
     if sum(map(_PLAINLY_ENGLISH.__contains__, sample)) > 0.08 * len(sample) + 1:
         return ENGLISH
     letters = "".join(filter(str.isalpha, "".join(sample)))
-    foreign_script = not letters.isascii() and len(regex.findall(r"\p{Latin}|\p{Math}", letters)) < len(letters) / 2
+    foreign_script = (
+        not letters.isascii()
+        and len(regex.findall(r"\p{Latin}|\p{Math}", letters)) < len(letters) / 2
+    )
     if foreign_script and (unspaced := _unspaced(letters)):
         return unspaced
     # A capital within a sentence marks a name, such as "La Paz", which says nothing of the text.
-    counted = [w.lower() for before, w in zip([".", *sample], sample, strict=False) if before in ".!?" or not w.istitle()]
+    counted = [
+        w.lower()
+        for before, w in zip([".", *sample], sample, strict=False)
+        if before in ".!?" or not w.istitle()
+    ]
     scores, markers = Counter[str](), defaultdict(set)
     for word in counted:
         for language, weight in _markers().get(word, ()):
@@ -59,7 +71,9 @@ def language_code(name: object) -> str | None:
     """For a code such as "fr" or "pt-BR", or a name in English."""
     given = str(name).strip().lower()
     by_name = {own.lower(): code for code, own in NAMES.items()}
-    return by_name.get(given) or next((c for c in NAMES if c == regex.split("[-_]", given)[0]), None)
+    return by_name.get(given) or next(
+        (c for c in NAMES if c == regex.split("[-_]", given)[0]), None
+    )
 
 
 def get_language(name: str) -> str:
@@ -87,9 +101,14 @@ def _markers() -> dict[str, list[tuple[str, float]]]:
 
 
 def _unspaced(letters: str) -> str | None:
-    return next((c for c, own in _UNSPACED.items() if len(regex.findall(own, letters)) > len(letters) / 10), None)
+    return next(
+        (c for c, own in _UNSPACED.items() if len(regex.findall(own, letters)) > len(letters) / 10),
+        None,
+    )
 
 
 def _unlike_english(words: Sequence[str]) -> bool:
 
-    return sum(word in FUNCTION_WORDS or bool(word_classes(word)) for word in words) < len(words) / 3
+    return (
+        sum(word in FUNCTION_WORDS or bool(word_classes(word)) for word in words) < len(words) / 3
+    )

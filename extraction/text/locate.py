@@ -47,7 +47,10 @@ def _pieces_of(token: str) -> list[Piece]:
         return [Piece(0, len(token), word_key(token), "clitic")]
     if elided := ELISION.match(token):
         cut = elided.end()
-        rest = [own._replace(start=cut + own.start, end=cut + own.end) for own in _pieces_of(token[cut:])]
+        rest = [
+            own._replace(start=cut + own.start, end=cut + own.end)
+            for own in _pieces_of(token[cut:])
+        ]
         return [Piece(0, cut, word_key(elided[0]), "word"), *rest]
     if not token[0].isalnum():
         return [Piece(0, len(token), token, "mark")]

@@ -36,6 +36,7 @@ _AFTER_A_VERB = frozenset({"ADV", "DET", "PRON", "NAME"})
 _PLAIN = {"“": '"', "”": '"', "``": '"', "''": '"', "‘": "'", "`": "'", "’": "'", "…": "..."}
 _PLAIN |= {"[": "(", "{": "(", "]": ")", "}": ")", "£": "$", "€": "$"}
 _KNOWN_MARKS = frozenset(".,;:!?()\"'$#%&")
+_ENDING = re.compile("(?:ing|ed|ss|s)$")
 _RUNS = re.compile(r"(.)\1+")
 
 
@@ -93,8 +94,9 @@ def true_case(sentence: Sequence[str]) -> list[str]:
 
 
 def _is_headline(sentence: Sequence[str]) -> bool:
-    if any(len(word) > 4 and word.islower() for word in sentence):
-        return False
+    for word in sentence:
+        if len(word) > 4 and word.islower():
+            return False
     return sum(len(word) > 2 and word[0].isupper() and _is_common(word) for word in sentence) > 2
 
 
@@ -103,6 +105,7 @@ def _is_common(word: str) -> bool:
     return word in FUNCTION_WORDS or word_classes(word.rpartition("-")[2])[:1] not in {"", "p"}
 
 
+@lru_cache(maxsize=1 << 16)
 def plain(word: str) -> str:
     """A word as the models know it. Bullets, emoji and other rare marks all act like a dash."""
     word = _PLAIN.get(word) or word.replace("’", "'").lower()
@@ -133,18 +136,14 @@ def _kind(written: str) -> str:
         return "0"
     if word in FUNCTION_WORDS or not word[0].isalpha():
         return word
-    ending = next((end for end in ("ing", "ed", "ss", "s") if word.endswith(end)), "")
+    ending = found[0] if (found := _ENDING.search(word, len(word) - 3)) else ""
     classes = word_classes(word.rpartition("-")[2])
     return f"{classes[:1]}{'v' * ('v' in classes[1:])}+{ending}"
 
 
 def _word_features(written: str) -> list[str]:
     word = plain(written)
-    shape = "".join(
-        "X" if c.isupper() else "x" if c.isalpha() else "0" if c.isdigit() else c
-        for c in written[:12]
-    )
-    shape = _RUNS.sub(r"\1", shape if written[0].isalnum() else ".")
+    shape = "x" if written.isalpha() and written.islower() else _shape(written)
     classes = word_classes(word) or "-" + word_classes(word.rpartition("-")[2])
     if len(written) > 1 and written.isupper():
         word = "ACRONYM"  # WHO and US are not who and us
@@ -160,6 +159,14 @@ def _word_features(written: str) -> list[str]:
         f"own-end4 {word[-4:]}",
         f"own-start2 {word[:2]}",
     ]
+
+
+def _shape(written: str) -> str:
+    letters = (
+        "X" if c.isupper() else "x" if c.isalpha() else "0" if c.isdigit() else c
+        for c in written[:12]
+    )
+    return _RUNS.sub(r"\1", "".join(letters)) if written[0].isalnum() else "."
 
 
 def _context_features(context: tuple[str, str, str]) -> list[str]:

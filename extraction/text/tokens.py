@@ -33,7 +33,9 @@ _TOKEN = regex.compile(
     )""",
     regex.VERBOSE,
 )
-ELISION = regex.compile(r"(?i)(?:[ldjmnstc]|\w*qu|(?:de|a|ne|da|su)ll|un)['’](?=[aeiouhyéèêàâîôœ]\p{L}*)")
+ELISION = regex.compile(
+    r"(?i)(?:[ldjmnstc]|\w*qu|(?:de|a|ne|da|su)ll|un)['’](?=[aeiouhyéèêàâîôœ]\p{L}*)"
+)
 
 
 class Tokens(NamedTuple):

@@ -58,13 +58,14 @@ def evaluate(
     }
     stems = [path.stem for path in paths]
     names = stems if len(set(stems)) == len(stems) else list(map(str, paths))
-    runs, made = [], []
-    for label, path in zip(names, paths, strict=True):
-        run = read_run(file_at(path))
-        scores = {own: scorer.score(run.rankings) for own, scorer in scorers.items()}
+    files, runs = [read_run(file_at(path)) for path in paths], []
+    seen = {id_ for run in files for id_ in run.seen}
+    for label, path, run in zip(names, paths, files, strict=True):
+        scores = {
+            own: scorer.score(run.rankings).without_seen(seen) for own, scorer in scorers.items()
+        }
         _check(documents, path, run, scores[name])
         runs.append((label, scores))
-        made.append(run.made)
     summary = Summary(columns, runs, paths.index(baseline or paths[0]), test)
     facts = {
         "protocol": name,
@@ -73,7 +74,10 @@ def evaluate(
         "kpweb": __version__,
     }
     click.echo(
-        FORMATS[form][1](Export(summary, main_column(columns, cutoff), facts, made)), nl=False
+        FORMATS[form][1](
+            Export(summary, main_column(columns, cutoff), facts, [run.made for run in files])
+        ),
+        nl=False,
     )
 
 

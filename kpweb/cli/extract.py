@@ -9,15 +9,15 @@ from pathlib import Path
 import click
 
 from extraction.corpus import jsonl, runs
+from extraction.corpus.files import file_at
 from extraction.corpus.reading import read_documents
 from extraction.errors import ParameterError
 from extraction.evaluation.tables import as_csv, as_text
 from extraction.methods.base import Keyphrase
+from extraction.methods.learning.modelfile import method_of_model
 from extraction.methods.parameters import parameters
 from extraction.methods.registry import DEFAULT_METHOD, configure, provenance, usable_methods
 from extraction.pipeline import in_language, rank_documents, readable
-from extraction.corpus.files import file_at
-from extraction.methods.learning.modelfile import method_of_model
 from kpweb.cli.common import counted, documents_in, inputs_argument, say, split_option
 
 TABLE_TOP = 10
@@ -26,7 +26,10 @@ TABLE_TOP = 10
 @click.command()
 @inputs_argument
 @click.option(
-    "--method", "name", metavar="NAME", help=f"See `kpweb methods`; {DEFAULT_METHOD}, or the model's."
+    "--method",
+    "name",
+    metavar="NAME",
+    help=f"See `kpweb methods`; {DEFAULT_METHOD}, or the model's.",
 )
 @click.option(
     "--param", "settings", multiple=True, metavar="KEY=VALUE", help="A method's parameter."
@@ -55,7 +58,10 @@ def extract(
     split: str | None,
 ) -> None:
     """Rank the keyphrases of each document. INPUT is a file, folder or archive, or - for a text."""
-    given: dict[str, object] = {**dict(map(_key_and_value, settings)), **({"model": model} if model else {})}
+    given: dict[str, object] = {
+        **dict(map(_key_and_value, settings)),
+        **({"model": model} if model else {}),
+    }
     lists = {"stop_words": stop_words, "stop_phrases": stop_phrases}
     given |= {key: file_at(path).text() for key, path in lists.items() if path}
     method = configure(name or (method_of_model(model) if model else DEFAULT_METHOD), given)

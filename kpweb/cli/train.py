@@ -17,10 +17,18 @@ from kpweb.cli.common import documents_in, inputs_argument, say, split_option
 @click.option("--method", type=click.Choice(["learned", "kea"]), default="learned")
 @click.option("--encoder", default="auto", metavar="NAME", help="A name, a folder, or none.")
 @click.option("--curve", is_flag=True, help="Print the learning curve.")
-@click.option("--cross-validate", "run", type=Path, metavar="RUN", help="Write a run from five folds.")
+@click.option(
+    "--cross-validate", "run", type=Path, metavar="RUN", help="Write a run from five folds."
+)
 @split_option
 def train(
-    inputs: Sequence[Path], out: Path, method: str, encoder: str, curve: bool, run: Path | None, split: str | None
+    inputs: Sequence[Path],
+    out: Path,
+    method: str,
+    encoder: str,
+    curve: bool,
+    run: Path | None,
+    split: str | None,
 ) -> None:
     """Train a model on the gold of INPUT. Without --split, that is all but the test split."""
     from extraction.training import Training, for_training
@@ -36,12 +44,18 @@ def train(
             say(stage)
 
     documents = [*documents_in(inputs, split)]
-    training = Training(documents if split else for_training(documents), method, out.stem, encoder, progress)
+    training = Training(
+        documents if split else for_training(documents), method, out.stem, encoder, progress
+    )
     (model := training.model()).save(out)
-    say(*training.notices, f"Wrote {out}: {method}, trained on {model.about.documents:,} documents.")
+    say(
+        *training.notices, f"Wrote {out}: {method}, trained on {model.about.documents:,} documents."
+    )
     if curve:
         rows = [[f"{size:,}", f"{100 * score:.1f}"] for size, score in training.curve()]
         click.echo(as_text([["Documents", "F1@10"], *rows], left=0), nl=False)
     if run:
         made = {"method": method, "label": f"{method}, cross-validated"}
-        run.write_bytes(b"".join(runs.write(id_, own, made) for id_, own in training.cross_validated()))
+        run.write_bytes(
+            b"".join(runs.write(id_, own, made) for id_, own in training.cross_validated())
+        )

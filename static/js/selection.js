@@ -36,3 +36,13 @@ document.addEventListener("click", ({ target }) => {
   const chosen = mark ?? marks?.split(" ")[0];
   if (chosen) select(chosen === selection.mark ? null : chosen, target.closest(".text"));
 });
+
+// A document's page says where the selected phrase's scores come from.
+function explain() {
+  const panel = document.getElementById("why");
+  const url = new URL(location);
+  url.searchParams.set("why", selection.mark ?? "");
+  if (panel) htmx.ajax("GET", url.href, { source: panel, target: panel });
+}
+selection.addEventListener("change", explain);
+document.addEventListener("htmx:afterSettle", ({ target }) => target.id === "main" && selection.mark && explain());

@@ -33,6 +33,7 @@ def campaign_list(request: Request, corpus_id: int) -> HttpResponse:
 def new_campaign(request: Request, corpus_id: int) -> HttpResponse:
     corpus = get_corpus(request.user, corpus_id)
     initial: dict[str, Any] = {"name": corpus.name, "guidelines": campaigns.DEFAULT_GUIDELINES}
+    initial["suggestions"] = number_in(request.GET, "suggestions") or None
     campaign = Campaign(corpus=corpus)
     if pilot := corpus.campaigns.filter(pk=number_in(request.GET, "like"), imported=False).first():
         initial = model_to_dict(pilot, exclude=["name", "sample_size"]) | _guidelines(pilot)

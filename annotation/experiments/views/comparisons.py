@@ -95,8 +95,12 @@ def share(request: Request, comparison_id: int) -> HttpResponse:
 def document(request: Request, comparison_id: int, document_id: int) -> HttpResponse:
     comparison = get_comparison(request.user, comparison_id)
     own = get_object_or_404(comparison.corpus.documents.all(), pk=document_id)
-    before, after = neighbours(in_split(comparison.corpus, comparison.split), own)
     bench = Workbench(comparison, own, request.GET)
+    if "why" in request.GET:
+        return render(
+            request, "experiments/why.html", {"reasons": bench.reasons(request.GET["why"])}
+        )
+    before, after = neighbours(in_split(comparison.corpus, comparison.split), own)
     context = {
         "comparison": comparison,
         "document": own,

@@ -6,8 +6,9 @@ from django.http import HttpResponse
 from django.shortcuts import render
 
 from annotation.controls import Controls
-from annotation.experiments.forms import PairForm
+from annotation.experiments.forms.runs import PairForm
 from annotation.http import Request
+from extraction.knowledge.encoder import default_encoder, is_at_hand
 from extraction.knowledge.measures import MEASURES
 from extraction.knowledge.wikipedia.index import index_path
 from extraction.methods.phraserank import PhraseRank
@@ -17,14 +18,17 @@ _ROW, _LEFT, _RIGHT = 64, 230, 530
 
 def relatedness(request: Request) -> HttpResponse:
     form, controls = PairForm(request.GET or None), Controls(request.GET)
-    usable = {
-        n: m.title for n, m in MEASURES.items() if m.resource == "wordnet" or index_path().exists()
+    at_hand = {
+        "wordnet": True,
+        "wikipedia": index_path().exists(),
+        "encoder": is_at_hand(default_encoder()),
     }
+    usable = {name: own.title for name, own in MEASURES.items() if at_hand[own.resource]}
     chosen = controls.pick("measure", "Measure", usable, PhraseRank().pinned().relatedness)
     context: dict[str, Any] = {
         "form": form,
         "controls": controls,
-        "lacks_index": len(usable) < len(MEASURES),
+        "lacks_index": not at_hand["wikipedia"],
     }
     if form.is_valid():
         phrases = form.cleaned_data["a"], form.cleaned_data["b"]

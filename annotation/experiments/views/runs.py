@@ -7,7 +7,8 @@ from annotation.corpora.access import get_corpus
 from annotation.corpora.queries import in_split
 from annotation.experiments import presets, queries, services
 from annotation.experiments.access import get_run
-from annotation.experiments.forms import CompareForm, RunFileForm, RunForm
+from annotation.experiments.forms.methods import RunForm
+from annotation.experiments.forms.runs import CompareForm, RunFileForm
 from annotation.experiments.uploads import store_run
 from annotation.http import Request, download, errors_as_messages, errors_on, posted
 from extraction.corpus.files import named_file
@@ -15,13 +16,20 @@ from extraction.corpus.files import named_file
 
 def new_run(request: Request, corpus_id: int) -> HttpResponse:
     corpus = get_corpus(request.user, corpus_id)
-    form = RunForm(corpus, *posted(request), initial={"gold": request.GET.get("gold")})
+    form = RunForm(
+        request.user, corpus, *posted(request), initial={"gold": request.GET.get("gold")}
+    )
     if form.is_valid():
         with errors_on(form):
             given = form.cleaned_data
             return redirect(
                 services.start_runs(
-                    corpus, given["split"], given["methods"], request.user, given["gold"]
+                    corpus,
+                    given["split"],
+                    given["methods"],
+                    request.user,
+                    given["gold"],
+                    language=given["language"],
                 )
             )
     return render(request, "experiments/new_run.html", {"corpus": corpus, "form": form})

@@ -6,16 +6,15 @@ from annotation.corpora.access import get_corpus
 from annotation.corpora.queries import split_sizes
 from annotation.experiments import services, sweeps
 from annotation.experiments.access import get_sweep
-from annotation.experiments.forms import SweepForm
+from annotation.experiments.forms.methods import SweepForm, own_parameters
 from annotation.http import Request, errors_as_messages, errors_on, posted
-from extraction.methods.parameters import parameters
 from extraction.methods.registry import configure, usable_methods
 
 
 def new_sweep(request: Request, corpus_id: int) -> HttpResponse:
     corpus, controls = get_corpus(request.user, corpus_id), Controls(request.GET)
     method = controls.pick(
-        "method", "Method", {m.name: m.title for m in usable_methods() if parameters(m)}
+        "method", "Method", {m.name: m.title for m in usable_methods() if own_parameters(m)}
     )
     form = SweepForm(corpus, method, *posted(request))
     if form.is_valid():

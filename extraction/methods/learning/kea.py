@@ -27,22 +27,38 @@ MAX_PHRASES, MAX_BINS = 300, 12
 
 class KeaTrainer(Trainer):
     def __init__(
-        self, documents: Sequence[Document], analyses: Sequence[Analysis], encoder: Encoder | None, progress: Progress
+        self,
+        documents: Sequence[Document],
+        analyses: Sequence[Analysis],
+        encoder: Encoder | None,
+        progress: Progress,
     ) -> None:
         self._table = PhraseTable(analyses, SHAPE)
-        self._gold = labels(self._table, documents)
+        self._gold = labels(self._table, documents) == 1
 
     def fit(self, chosen: Array, progress: Progress) -> dict[str, Array]:
         table, own = self._table, np.isin(self._table.document, chosen)
         gold, others = self._gold[own], np.zeros(table.size)
-        phrases, places, counts = np.unique(_hashes(table)[own], return_inverse=True, return_counts=True)
+        phrases, places, counts = np.unique(
+            _hashes(table)[own], return_inverse=True, return_counts=True
+        )
         others[own] = counts[places] - 1  # a document does not count towards its own IDF
-        arrays = {"phrases": phrases, "documents": counts.astype(np.uint32), "size": np.array([len(chosen)])}
+        arrays = {
+            "phrases": phrases,
+            "documents": counts.astype(np.uint32),
+            "size": np.array([len(chosen)]),
+        }
         for name, values in zip(FEATURES, _values(table, others, len(chosen) - 1), strict=True):
             cuts = _cuts(values[own], gold)
             bins = np.searchsorted(cuts, values[own])
-            yes, no = (np.bincount(bins[gold == kind], minlength=len(cuts) + 1) + 1 for kind in (True, False))
-            arrays |= {f"{name} cuts": cuts, f"{name} odds": np.log(yes / yes.sum() / (no / no.sum()))}
+            yes, no = (
+                np.bincount(bins[gold == kind], minlength=len(cuts) + 1) + 1
+                for kind in (True, False)
+            )
+            arrays |= {
+                f"{name} cuts": cuts,
+                f"{name} odds": np.log(yes / yes.sum() / (no / no.sum())),
+            }
         return arrays | {"prior": np.log([gold.sum() / (~gold).sum()])}
 
 
@@ -51,7 +67,9 @@ def _cuts(values: Array, gold: Array) -> Array:
     from sklearn.tree import DecisionTreeClassifier
 
     cost = (np.log2(len(gold)) + 3) / len(gold)
-    tree = DecisionTreeClassifier(criterion="entropy", max_leaf_nodes=MAX_BINS, min_impurity_decrease=cost, random_state=0)
+    tree = DecisionTreeClassifier(
+        criterion="entropy", max_leaf_nodes=MAX_BINS, min_impurity_decrease=cost, random_state=0
+    )
     nodes = tree.fit(values[:, None], gold).tree_
     return np.sort(nodes.threshold[nodes.feature >= 0])
 
@@ -62,7 +80,9 @@ def _hashes(table: PhraseTable) -> Array:
 
 def _values(table: PhraseTable, documents: Array, size: int) -> tuple[Array, Array]:
     lengths = table.lengths[table.document]
-    return table.count / lengths * np.log2((size + 1) / (documents + 1)), table.position[table.front] / lengths
+    return table.count / lengths * np.log2((size + 1) / (documents + 1)), table.position[
+        table.front
+    ] / lengths
 
 
 class Kea(TrainedMethod, frozen=True, kw_only=True):
@@ -71,12 +91,23 @@ class Kea(TrainedMethod, frozen=True, kw_only=True):
     summary: ClassVar = "Naive Bayes on TF-IDF and first occurrence; the supervised baseline."
     trainer: ClassVar = KeaTrainer
 
-    def rank_with(self, model: Model, documents: Sequence[Analysis], top: int | None) -> Iterator[Ranking]:
+    def rank_with(
+        self, model: Model, documents: Sequence[Analysis], top: int | None
+    ) -> Iterator[Ranking]:
         table, arrays = PhraseTable(documents, SHAPE), model.arrays
-        places = np.searchsorted(arrays["phrases"], hashes := _hashes(table)) % len(arrays["phrases"])
-        values = _values(table, arrays["documents"][places] * (arrays["phrases"][places] == hashes), arrays["size"][0])
+        places = np.searchsorted(arrays["phrases"], hashes := _hashes(table)) % len(
+            arrays["phrases"]
+        )
+        values = _values(
+            table,
+            arrays["documents"][places] * (arrays["phrases"][places] == hashes),
+            arrays["size"][0],
+        )
         odds = np.array(
-            [arrays[f"{n} odds"][np.searchsorted(arrays[f"{n} cuts"], v)] for n, v in zip(FEATURES, values, strict=True)]
+            [
+                arrays[f"{n} odds"][np.searchsorted(arrays[f"{n} cuts"], v)]
+                for n, v in zip(FEATURES, values, strict=True)
+            ]
         )
         # Within a bin, the higher TF-IDF comes first.
         scores = 1 / (1 + np.exp(-odds.sum(axis=0) - arrays["prior"])) + 1e-5 * values[0]
@@ -84,6 +115,8 @@ class Kea(TrainedMethod, frozen=True, kw_only=True):
             yield Ranking(keyphrases, explain=partial(_explain, odds, keyphrases, numbers))
 
 
-def _explain(odds: Array, ranked: list[Keyphrase], numbers: list[int], phrase: Keyphrase) -> Reasons:
+def _explain(
+    odds: Array, ranked: list[Keyphrase], numbers: list[int], phrase: Keyphrase
+) -> Reasons:
     own = odds[:, numbers[[other.text for other in ranked].index(phrase.text)]]
     return Reasons("Log-odds of a keyphrase", [*zip(FEATURES, own.tolist(), strict=True)])

@@ -1,4 +1,4 @@
-"""`learned`: a model of spans in their context, and small networks that rank phrases by it and by all features."""
+"""`learned`: a model of spans in their context, and small networks that rank by it and all features."""
 
 import warnings
 from collections.abc import Iterator, Sequence
@@ -46,7 +46,9 @@ class Candidates:
 
     def inputs(self, odds: Array) -> tuple[list[str], Array]:
         """The networks' inputs, and the topic of each."""
-        summed: Columns = {name: (_CONTEXT, own) for name, own in spans.summed_up(self.table, odds).items()}
+        summed: Columns = {
+            name: (_CONTEXT, own) for name, own in spans.summed_up(self.table, odds).items()
+        }
         topics, values = zip(*(self.columns | summed).values(), strict=True)
         return [*topics], np.array(values, np.float32).T
 
@@ -55,14 +57,20 @@ class LearnedTrainer(Trainer):
     uses_encoder = True
 
     def __init__(
-        self, documents: Sequence[Document], analyses: Sequence[Analysis], encoder: Encoder | None, progress: Progress
+        self,
+        documents: Sequence[Document],
+        analyses: Sequence[Analysis],
+        encoder: Encoder | None,
+        progress: Progress,
     ) -> None:
         for number, analysis in enumerate(analyses if encoder else ()):
             progress("Encoding the documents", number / len(analyses))
             features.reading(analysis, encoder)  # type: ignore[arg-type]
         self._own = own = Candidates(analyses, encoder)
         self._gold = labels(own.table, documents)
-        self._vectors = np.concatenate([*own.vectors, np.zeros((1, own.vectors[0].shape[1]), np.float32)])
+        self._vectors = np.concatenate(
+            [*own.vectors, np.zeros((1, own.vectors[0].shape[1]), np.float32)]
+        )
         own.vectors = np.split(self._vectors[:-1], own.table.offsets[1:])
         for analysis in analyses:
             analysis.forget()
@@ -83,12 +91,16 @@ class LearnedTrainer(Trainer):
             examples = sample((fold_of >= 0) & (fold_of != fold))
             weights, probe = spans.fit(table, own.patterns, self._vectors, self._gold, examples)
             if (held := fold_of == fold).any():
-                odds[:, held] = spans.score(table, own.patterns, own.vectors, weights, probe)[:, held]
+                odds[:, held] = spans.score(table, own.patterns, own.vectors, weights, probe)[
+                    :, held
+                ]
         progress("Learning to rank", (FOLDS + 1) / (FOLDS + 3))
         trained = folds[table.document] >= 0
         # Where candidates abound, the keyphrases among them are too few to be sampled.
-        examples = np.union1d(sample(trained), sample(trained & self._gold))
-        return {"patterns": weights.astype(np.float16), "probe": probe} | _networks(own.inputs(odds)[1][examples], self._gold[examples])
+        examples = np.union1d(sample(trained), sample(trained & (self._gold == 1)))
+        return {"patterns": weights.astype(np.float16), "probe": probe} | _networks(
+            own.inputs(odds)[1][examples], self._gold[examples]
+        )
 
 
 def _networks(inputs: Array, gold: Array) -> dict[str, Array]:
@@ -99,9 +111,19 @@ def _networks(inputs: Array, gold: Array) -> dict[str, Array]:
     mean, spread = inputs.mean(axis=0), inputs.std(axis=0) + 0.05
     # With little gold, smaller batches give as many steps, and a larger penalty keeps them in check.
     batch = int(np.clip(len(gold) / 200, 16, 256))
-    options = {"alpha": 0.02 * max(1, 30_000 / len(gold)) * batch / 256, "max_iter": EPOCHS, "batch_size": min(batch, len(gold))}
+    options = {
+        "alpha": 0.02 * max(1, 30_000 / len(gold)) * batch / 256,
+        "max_iter": EPOCHS,
+        "batch_size": min(batch, len(gold)),
+    }
+    # A label between 0 and 1 becomes two examples, one of each class.
+    rows, classes = np.nonzero(weights := np.c_[1 - gold, gold])
+    examples = (inputs[rows] - mean) / spread, classes, weights[rows, classes]
     with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-        fitted = [MLPClassifier(UNITS, random_state=seed, **options).fit((inputs - mean) / spread, gold) for seed in range(NETWORKS)]
+        fitted = [
+            MLPClassifier(UNITS, random_state=seed, **options).fit(*examples)
+            for seed in range(NETWORKS)
+        ]
     return {
         "mean": mean,
         "spread": spread,
@@ -115,32 +137,51 @@ def _networks(inputs: Array, gold: Array) -> dict[str, Array]:
 class Learned(TrainedMethod, frozen=True, kw_only=True):
     name: ClassVar = "learned"
     title: ClassVar = "Learned"
-    summary: ClassVar = "Trained on your gold: what your keyphrases look like, and where they stand."
+    summary: ClassVar = (
+        "Trained on your gold: what your keyphrases look like, and where they stand."
+    )
     trainer: ClassVar = LearnedTrainer
 
     def versions(self) -> dict[str, str]:
         own = _encoder_of(self.loaded())
         return TrainedMethod.versions(self) | ({"encoder": own.version} if own else {})
 
-    def rank_with(self, model: Model, documents: Sequence[Analysis], top: int | None) -> Iterator[Ranking]:
+    def rank_with(
+        self, model: Model, documents: Sequence[Analysis], top: int | None
+    ) -> Iterator[Ranking]:
         own, arrays = Candidates(documents, _encoder_of(model)), model.arrays
-        topics, inputs = own.inputs(spans.score(own.table, own.patterns, own.vectors, arrays["patterns"], arrays["probe"]))
+        topics, inputs = own.inputs(
+            spans.score(own.table, own.patterns, own.vectors, arrays["patterns"], arrays["probe"])
+        )
         inputs = np.ascontiguousarray((inputs - arrays["mean"]) / arrays["spread"])
         # A document at a time, since a product's rounding depends on its size.
-        odds = np.concatenate([_odds(model, inputs[low:high]) for low, high in pairwise(own.table.bounds)])
+        odds = np.concatenate(
+            [_odds(model, inputs[low:high]) for low, high in pairwise(own.table.bounds)]
+        )
         scores = 1 / (1 + np.exp(-odds.astype(float).clip(-100)))
         rankings = own.table.rankings(scores, min(top or MAX_PHRASES, MAX_PHRASES))
         for keyphrases, numbers in rankings:
-            yield Ranking(keyphrases, explain=partial(_explain, model, topics, inputs, keyphrases, numbers))
+            yield Ranking(
+                keyphrases, explain=partial(_explain, model, topics, inputs, keyphrases, numbers)
+            )
 
 
 def _odds(model: Model, inputs: Array) -> Array:
     arrays = model.arrays
-    odds: Array = np.maximum(inputs @ arrays["hidden"] + arrays["hidden bias"], 0) @ arrays["output"]
+    odds: Array = (
+        np.maximum(inputs @ arrays["hidden"] + arrays["hidden bias"], 0) @ arrays["output"]
+    )
     return odds + arrays["output bias"]  # type: ignore[no-any-return]
 
 
-def _explain(model: Model, topics: list[str], inputs: Array, ranked: list[Keyphrase], numbers: list[int], phrase: Keyphrase) -> Reasons:
+def _explain(
+    model: Model,
+    topics: list[str],
+    inputs: Array,
+    ranked: list[Keyphrase],
+    numbers: list[int],
+    phrase: Keyphrase,
+) -> Reasons:
     own = inputs[numbers[[other.text for other in ranked].index(phrase.text)]]
     names = [*dict.fromkeys(topics)]
     without = np.array([own * (np.array(topics) != name) for name in names])
@@ -156,5 +197,7 @@ def _encoder_of(model: Model) -> Encoder | None:
     if is_at_hand(default_encoder()) and (own := encoder()).digest == about.encoder_digest:
         return own
     if (own := encoder(about.encoder)).digest != about.encoder_digest:
-        raise ResourceError(f"The encoder {about.encoder} has changed since the model was trained. Train it again.")
+        raise ResourceError(
+            f"The encoder {about.encoder} has changed since the model was trained. Train it again."
+        )
     return own

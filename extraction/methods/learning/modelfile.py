@@ -41,7 +41,11 @@ class Model:
 
     def save(self, path: Path) -> None:
         shapes = {name: own.shape for name, own in self.arrays.items()}
-        write_tables(path, {"about": msgspec.to_builtins(self.about), "shapes": shapes, "digest": self.digest}, self.arrays)
+        write_tables(
+            path,
+            {"about": msgspec.to_builtins(self.about), "shapes": shapes, "digest": self.digest},
+            self.arrays,
+        )
 
 
 def seen(texts: Iterable[str]) -> Array:
@@ -50,7 +54,9 @@ def seen(texts: Iterable[str]) -> Array:
 
 def load(path: str) -> Model:
     if not (own := Path(path).expanduser()).is_file():
-        raise ResourceError(f"There is no model at {path}. Train one with `kpweb train INPUT --out PATH`.")
+        raise ResourceError(
+            f"There is no model at {path}. Train one with `kpweb train INPUT --out PATH`."
+        )
     return open_current(_read, own)
 
 
@@ -60,12 +66,16 @@ def method_of_model(path: str) -> str:
 
 
 def _read(path: Path) -> Model:
-    damaged = ResourceError(f"{path} is damaged, or is no kpweb model. Download it or train it again.")
+    damaged = ResourceError(
+        f"{path} is damaged, or is no kpweb model. Download it or train it again."
+    )
     try:
         tables = Tables(path)
         version = tables.info["about"]["format"]
         if version <= FORMAT:
-            arrays = {name: tables[name].reshape(shape) for name, shape in tables.info["shapes"].items()}
+            arrays = {
+                name: tables[name].reshape(shape) for name, shape in tables.info["shapes"].items()
+            }
             model = Model(msgspec.convert(tables.info["about"], About), arrays)
     except (ResourceError, KeyError, TypeError, ValueError) as error:
         raise damaged from error

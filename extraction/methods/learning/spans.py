@@ -41,20 +41,50 @@ def patterns(table: PhraseTable) -> Array:
     kinds, left, right = table.hashed(kind, start, last), table.before, table.after
     previous, following = before(word), after(word)
     templates = [
-        *((kinds,), (kinds, left), (kinds, right), (left, right, size), (table.hashed(key, start, last),)),
-        *((key[start], one), (key[last], one), (word[last], one), (key[start], left), (key[last], right)),
-        *((previous,), (previous, kind[start]), (previous, key[start]), (previous, before(word, 2))),
-        *((following,), (following, kind[last]), (following, key[last]), (following, after(word, 2))),
+        *(
+            (kinds,),
+            (kinds, left),
+            (kinds, right),
+            (left, right, size),
+            (table.hashed(key, start, last),),
+        ),
+        *(
+            (key[start], one),
+            (key[last], one),
+            (word[last], one),
+            (key[start], left),
+            (key[last], right),
+        ),
+        *(
+            (previous,),
+            (previous, kind[start]),
+            (previous, key[start]),
+            (previous, before(word, 2)),
+        ),
+        *(
+            (following,),
+            (following, kind[last]),
+            (following, key[last]),
+            (following, after(word, 2)),
+        ),
         (before(rough), after(rough)),
-        *((before(rough), before(rough, 2), kind[start]), (after(rough), after(rough, 2), kind[last])),
+        *(
+            (before(rough), before(rough, 2), kind[start]),
+            (after(rough), after(rough, 2), kind[last]),
+        ),
         *((ending[start], kind[start], one), (ending[last], kind[last], one)),
         *((before(ending), left), (after(ending), right)),
         (capitals[start], capitals[last], before(capitals), after(capitals), one),
-        *((key[start], key[np.minimum(start + 1, last)]), (key[last], key[np.maximum(last - 1, start)])),
+        *(
+            (key[start], key[np.minimum(start + 1, last)]),
+            (key[last], key[np.maximum(last - 1, start)]),
+        ),
     ]
     numbered = [*enumerate(templates, 1)]
     # Each word of the span, wherever it stands.
-    numbered += [(0, (key[np.minimum(start + n, last)] * (n <= size),)) for n in range(table.longest)]
+    numbered += [
+        (0, (key[np.minimum(start + n, last)] * (n <= size),)) for n in range(table.longest)
+    ]
     found = np.empty((len(start), len(numbered)), np.int32)
     for column, (number, parts) in enumerate(numbered):
         hashes = np.full(len(start), number, "u8")
@@ -75,14 +105,20 @@ def roles(table: PhraseTable, chosen: Array | slice) -> Iterator[tuple[Array, in
         yield np.minimum(start + step, last), 4, ones * (start + step <= last) / (last - start + 1)
 
 
-def score(table: PhraseTable, found: Array, vectors: Sequence[Array], weights: Array, probe: Array) -> Array:
+def score(
+    table: PhraseTable, found: Array, vectors: Sequence[Array], weights: Array, probe: Array
+) -> Array:
     """Two rows of log-odds for each occurrence: from its patterns, and from its vectors."""
     projected = np.concatenate([*(own @ probe for own in vectors), np.zeros((1, ROLES))])
-    by_vectors = sum(projected[token, role] * weight for token, role, weight in roles(table, slice(None)))
+    by_vectors = sum(
+        projected[token, role] * weight for token, role, weight in roles(table, slice(None))
+    )
     return np.array([weights[found].sum(axis=1, dtype=float), by_vectors])
 
 
-def fit(table: PhraseTable, found: Array, vectors: Array, gold: Array, chosen: Array) -> tuple[Array, Array]:
+def fit(
+    table: PhraseTable, found: Array, vectors: Array, gold: Array, chosen: Array
+) -> tuple[Array, Array]:
     """The weights of patterns and of vectors, from the chosen occurrences. `vectors` has every token's."""
     from scipy.optimize import minimize
     from scipy.sparse import csr_array
@@ -93,11 +129,21 @@ def fit(table: PhraseTable, found: Array, vectors: Array, gold: Array, chosen: A
     own = found[chosen]
     used = np.flatnonzero(np.bincount(own.ravel(), minlength=1 << BITS) > 1)
     ends = np.arange(0, own.size + 1, own.shape[1])
-    has = csr_array((np.ones(own.size, np.float32), own.ravel(), ends), (len(own), 1 << BITS))[:, used]
+    has = csr_array((np.ones(own.size, np.float32), own.ravel(), ends), (len(own), 1 << BITS))[
+        :, used
+    ]
     parts = [*roles(table, chosen)]
-    places = np.tile(rows, len(parts)), np.concatenate([token * ROLES + role for token, role, _ in parts])
-    takes = csr_array((np.concatenate([w for *_, w in parts]).astype("f4"), places), (len(rows), len(vectors) * ROLES))
-    penalty = np.r_[np.full(len(used), PATTERN_PENALTY), np.full(vectors.shape[1] * ROLES, VECTOR_PENALTY)]
+    places = (
+        np.tile(rows, len(parts)),
+        np.concatenate([token * ROLES + role for token, role, _ in parts]),
+    )
+    takes = csr_array(
+        (np.concatenate([w for *_, w in parts]).astype("f4"), places),
+        (len(rows), len(vectors) * ROLES),
+    )
+    penalty = np.r_[
+        np.full(len(used), PATTERN_PENALTY), np.full(vectors.shape[1] * ROLES, VECTOR_PENALTY)
+    ]
     # L-BFGS needs far fewer steps if every weight has about the same curvature.
     curvature = np.r_[has.T @ shares, np.full(vectors.shape[1] * ROLES, 0.1 * shares.sum())]
     scale = (penalty + 0.05 * curvature) ** -0.5
@@ -112,9 +158,13 @@ def fit(table: PhraseTable, found: Array, vectors: Array, gold: Array, chosen: A
         errors = (shares * (0.5 + 0.5 * np.tanh(odds / 2) - targets)).astype(np.float32)
         by_vectors = ((takes.T @ errors).reshape(-1, ROLES).T @ vectors).T
         slope = np.r_[has.T @ errors, by_vectors.ravel()] + penalty * scaled * scale
-        return shares @ (np.logaddexp(0, odds) - targets * odds) + penalty @ (scaled * scale) ** 2 / 2, slope * scale
+        return shares @ (np.logaddexp(0, odds) - targets * odds) + penalty @ (
+            scaled * scale
+        ) ** 2 / 2, slope * scale
 
-    best = minimize(loss, np.zeros(len(scale)), jac=True, method="L-BFGS-B", options={"maxiter": 40})
+    best = minimize(
+        loss, np.zeros(len(scale)), jac=True, method="L-BFGS-B", options={"maxiter": 40}
+    )
     weights = np.zeros(1 << BITS, np.float32)
     weights[used], probe = split(best.x)
     return weights, probe
@@ -129,7 +179,11 @@ def summed_up(table: PhraseTable, odds: Array) -> dict[str, Array]:
     for shift in range(1 - table.longest, table.longest):
         for length in range(max(-shift, 0), table.longest):
             overlaps = (shift <= size) & ((shift != 0) | (length != size))
-            which = (overlaps, overlaps & (shift <= 0) & (shift + length >= size), overlaps & (shift >= 0) & (shift + length <= size))
+            which = (
+                overlaps,
+                overlaps & (shift <= 0) & (shift + length >= size),
+                overlaps & (shift >= 0) & (shift + length <= size),
+            )
             for best, own in zip(rivals.values(), which, strict=True):
                 np.maximum(best, grid[start + shift, length], out=best, where=own)
 

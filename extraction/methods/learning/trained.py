@@ -23,7 +23,11 @@ class Trainer:
     uses_encoder: ClassVar[bool] = False
 
     def __init__(
-        self, documents: Sequence[Document], analyses: Sequence[Analysis], encoder: Encoder | None, progress: Progress
+        self,
+        documents: Sequence[Document],
+        analyses: Sequence[Analysis],
+        encoder: Encoder | None,
+        progress: Progress,
     ) -> None:
         raise NotImplementedError
 
@@ -36,23 +40,33 @@ class TrainedMethod(Method, frozen=True, kw_only=True):
     trainer: ClassVar[type[Trainer]]
     needs_model: ClassVar = True
 
-    model: Annotated[str, Meta(description="The file that training made.", extra=ON_THE_SERVER)] = ""
+    model: Annotated[str, Meta(description="The file that training made.", extra=ON_THE_SERVER)] = (
+        ""
+    )
 
-    def rank_with(self, model: Model, documents: Sequence[Analysis], top: int | None) -> Iterator[Ranking]:
+    def rank_with(
+        self, model: Model, documents: Sequence[Analysis], top: int | None
+    ) -> Iterator[Ranking]:
         raise NotImplementedError
 
     def rank_many(self, documents: Sequence[Analysis], top: int | None) -> Iterator[Ranking]:
         model = self.loaded()
         for document, ranking in zip(documents, self.rank_with(model, documents, top), strict=True):
             if model.has_seen(document.text):
-                ranking = ranking._replace(keyphrases=[replace(own, seen=True) for own in ranking.keyphrases])
+                ranking = ranking._replace(
+                    keyphrases=[replace(own, seen=True) for own in ranking.keyphrases]
+                )
             yield ranking
 
     def loaded(self) -> Model:
         if not self.model:
-            raise ParameterError(f"{self.name} needs a model. Train one with `kpweb train`, and give it with --model.")
+            raise ParameterError(
+                f"{self.name} needs a model. Train one with `kpweb train`, and give it with --model."
+            )
         if (model := load(self.model)).about.method != self.name:
-            raise ParameterError(f"{self.model} is a model of {model.about.method}, not of {self.name}.")
+            raise ParameterError(
+                f"{self.model} is a model of {model.about.method}, not of {self.name}."
+            )
         return model
 
     def pinned(self) -> Self:

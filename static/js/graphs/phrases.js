@@ -31,7 +31,7 @@ export class PhraseGraph extends GraphView {
   }
 
   get conceptName() {
-    return this.graph.data.knowledge === "wikipedia" ? "article" : "synset";
+    return { wikipedia: "article", wordnet: "synset" }[this.graph.data.knowledge] ?? "concept";
   }
 
   term({ term, concept }) {

@@ -1,0 +1,1 @@
+"""Forms that configure methods, and those that bring runs together."""
