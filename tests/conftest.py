@@ -1,12 +1,32 @@
 import pytest
 from hypothesis import settings
 
+import extraction
 from extraction.knowledge.wikipedia.build import build_index
+from extraction.training import Training
 from tests.dumps import SMALL_WIKI, dump
+from tests.encoders import write_encoder
 from tests.processes import Server
+from tests.texts import SAMPLE
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
 settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _tiny_encoder(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("KPWEB_ENCODER", str(write_encoder(tmp_path_factory.mktemp("encoder"))))
+        yield
+
+
+@pytest.fixture(scope="session")
+def models(tmp_path_factory):
+    """By method: the file of a model that was trained on the sample."""
+    paths = {method: tmp_path_factory.mktemp("models") / method for method in ("learned", "kea")}
+    for method, path in paths.items():
+        Training(extraction.read_corpus(SAMPLE), method).model().save(path)
+    return paths
 
 
 @pytest.fixture

@@ -17,7 +17,7 @@ SIZES = dict.fromkeys(("es", "fr", "de", "pt"), 20_000)
 
 
 def build() -> None:
-    lists, shares = {}, {}
+    lists, shares = {}, dict[str, float]()
     for code, name in LANGUAGES.items():
         common = [word for word in top_n_list(code, 2 * COMMON) if not any(map(str.isdigit, word))]
         listed = name.lower() in stopwords.fileids()

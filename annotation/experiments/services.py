@@ -161,7 +161,7 @@ class RunHandler(Handler):
             url = reverse("new-campaign", args=[corpus.pk], query={"suggestions": runs[0].pk})
         elif asked_for:
             gold = GoldSet.objects.filter(pk=given["gold"]).first() or latest_gold(corpus)
-            beside = corpus.runs.filter(pk=given.get("beside"))
+            beside = corpus.runs.filter(pk=given.get("beside", 0))
             comparison = compare([*asked_for, *beside], gold, given["protocol"], given["preset"])
             url = comparison.get_absolute_url() + "paper/" * bool(comparison.preset)
         lines = [

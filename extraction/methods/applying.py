@@ -50,7 +50,7 @@ def _keys(listed: str) -> frozenset[str]:
 def _varied(ranking: list[Keyphrase]) -> tuple[list[Keyphrase], dict[str, str]]:
     """Near-duplicates of better phrases move below the top ten, or go if there are no ten others."""
     kept: list[tuple[Keyphrase, frozenset[str]]] = []
-    moved, like, used = [], {}, set[str]()
+    moved, like, used = list[Keyphrase](), dict[str, str](), set[str]()
     for place, phrase in enumerate(ranking):
         if len(kept) == VARIED:
             lowered = [replace(own, score=kept[-1][0].score) for own in moved]

@@ -40,6 +40,18 @@ def _holds(kinds: str) -> Feature:
     return Feature("Its word classes", lambda t: t.mean(among(t.kind, kinds)))
 
 
+def _lateness(t: PhraseTable, values: Callable[[Array], Array]) -> Array:
+    late = values(np.log(10 + np.minimum(t.position, OPENING)))
+    return np.where(t.late_topic, np.minimum(late, np.log(10 + OPENING / 10)), late)
+
+
+def _in_opening(t: PhraseTable) -> Array:
+    times: Array = np.log1p(
+        np.maximum(t.times(t.whole & (t.position[t.start] < OPENING)), 2 * t.late_topic)
+    )
+    return times
+
+
 def _spread(t: PhraseTable) -> Array:
     latest = np.zeros(t.size, int)
     np.maximum.at(latest, t.phrase, t.start)
@@ -87,11 +99,11 @@ FEATURES = {
     "vague head": Feature(_VAGUE, lambda t: t.words["vague"][t.back] * (t.tokens > 1)),
     "vague modifier": Feature(_VAGUE, lambda t: t.words["vague"][t.front] * (t.tokens > 1)),
     "vague word": Feature(_VAGUE, lambda t: t.words["vague"][t.front] * (t.tokens == 1)),
-    "position": Feature(_EARLY, lambda t: np.log(10 + t.position[t.front])),
-    "words' position": Feature(_EARLY, lambda t: t.mean(np.log(10 + t.position[t.repeats[1]]))),
-    "in opening": Feature(
-        _EARLY, lambda t: np.log1p(t.times(t.whole & (t.position[t.start] < OPENING)))
+    "position": Feature(_EARLY, lambda t: _lateness(t, lambda late: late[t.front])),
+    "words' position": Feature(
+        _EARLY, lambda t: _lateness(t, lambda late: t.mean(late[t.repeats[1]]))
     ),
+    "in opening": Feature(_EARLY, _in_opening),
 }
 # Only candidates in other languages can have these.
 FOREIGN_FEATURES = {
@@ -109,6 +121,9 @@ FURTHER_FEATURES = {
     **{f"ends {kind}": _ends(kind) for kind in "pvr"},
     **{f"holds {kind}": _holds(kind) for kind in "npvcq"},
     "tokens": Feature(_LENGTH, lambda t: t.tokens),
+    "characters": Feature(_LENGTH, lambda t: np.log(t.total(t.words["characters"] + 1.0))),
+    "last characters": Feature(_LENGTH, lambda t: np.log(t.words["characters"][t.back] + 1.0)),
+    "short word": Feature(_LENGTH, lambda t: t.total(t.words["characters"]) < 5),
     "five words": Feature(_LENGTH, lambda t: t.parts >= 5),
     "capitals": Feature("Its word classes", lambda t: t.mean(t.words["capitals"] > 0)),
     "rarity": Feature(_RARE, lambda t: t.mean(t.words["idf"])),

@@ -43,6 +43,7 @@ _WORD = np.dtype(
         ("idf", "f4"),
         ("kind", "u1"),
         ("parts", "u1"),
+        ("characters", "u1"),
         ("capitals", "u1"),
         ("vague", "u1"),
     ]
@@ -180,6 +181,15 @@ class PhraseTable:
         scale: Array = np.clip(np.log(self.lengths[self.document] / 150) / np.log(40), 0, 1)
         return scale
 
+    @cached_property
+    def late_topic(self) -> Array:
+        """Among a text's most frequent rare phrases, though its first half lacks it. It counts as early."""
+        times = self.times(self.whole)
+        order, ranks = self.ranks(times * self.total(self.words["idf"]))
+        is_late = self.position[self.front] > self.lengths[self.document] / 2
+        topic: Array = (ranks[np.argsort(order)] < 8) & (times >= 5) & is_late
+        return topic
+
     def ranks(self, scores: Array) -> tuple[Array, Array]:
         """The phrases by document and score, and each one's rank in that order. A tie goes to the earlier."""
         order = np.lexsort((-scores.round(9), self.document))
@@ -239,12 +249,13 @@ def _describe(language: str, word: str, tag: str) -> bytes:
     capitals = 2 if word[1:] != word[1:].lower() else word[0].isupper()
     idf = rarity(key, language) if kind not in ".tcoq" else 0
     return struct.pack(
-        "=QQfBBBB",
+        "=QQfBBBBB",
         hashed,
         shift,
         idf,
         ord(kind),
         min(len(parts), 255),
+        min(len(word), 255),
         capitals,
         language == "en" and key in VAGUE_WORDS,
     )

@@ -4,7 +4,7 @@ from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 from itertools import zip_longest
-from typing import Any, Self, TypeVar
+from typing import Any, TypeVar
 
 from extraction.text.chunker import chunk
 from extraction.text.grammars import CONTENT_TAGS, tag_by_rules
@@ -91,10 +91,10 @@ class Analysis:
         """Free what the methods have shared."""
         self._shared.clear()
 
-    def without(self, stop_keys: frozenset[str]) -> Self:
+    def without(self, stop_keys: frozenset[str]) -> "Analysis":
         """The same text, in which no phrase can hold these words or runs of words."""
 
-        def bar() -> Self:
+        def bar() -> "Analysis":
             longest, keys = max(key.count(" ") for key in stop_keys) + 1, self.keys
             runs = (
                 range(start, start + n)

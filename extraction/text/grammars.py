@@ -74,7 +74,8 @@ _GRAMMARS = {
         "viele vielen einige mehrere weitere zwei drei vier fünf",
         prepositions="in im an am auf aus bei beim mit nach von vom zu zum zur für gegen ohne um durch über "
         "unter zwischen seit vor wegen während laut trotz",
-        others="und oder aber dass auch noch nur schon sehr mehr jedoch sowie dabei dafür daher deshalb zudem "
+        others="und oder aber dass auch noch nur schon sehr mehr jedoch sowie dabei dafür "
+        "daher deshalb zudem "
         "außerdem bereits heute wurde wurden werden worden sei seien",
         nouns_have_capitals=True,
     ),
@@ -84,7 +85,7 @@ _DECLINED = re.compile("e[mnrs]?$")
 
 def tag_by_rules(sentence: Sequence[str], language: str) -> list[str]:
     grammar, closed = _GRAMMARS.get(language, Grammar()), _closed_classes(language)
-    tags, before = [], "PUNCT"
+    tags, before = list[str](), "PUNCT"
     for word, following in zip(sentence, [*sentence[1:], "."], strict=True):
         plain = word.lower().replace("’", "'")
         if not any(map(str.isalpha, word)):
@@ -111,7 +112,9 @@ def _open_class(word: str, before: str, grammar: Grammar) -> str:
     """In a Romance language, where an adjective follows its noun."""
     if before in {"DET", "NUM"}:
         return "NOUN"
-    if before == "PRON" or (len(word) > 4 and re.search(grammar.infinitive, word)):
+    if before == "PRON" or (
+        before != "NOUN" and len(word) > 4 and re.search(grammar.infinitive, word)
+    ):
         return "VERB"
     if before in {"LINK", "PREP"}:
         return "NOUN"

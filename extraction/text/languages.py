@@ -61,7 +61,9 @@ def detect(words: Sequence[str]) -> str:
             markers[language].add(word)
     best = max(scores, key=scores.__getitem__, default=ENGLISH)
     own = markers[best] - markers[ENGLISH]
-    if len(own) >= 2 and scores[best] > 1.5 * scores[ENGLISH] + len(counted) / 4:
+    # Latin tags such as "de novo" and "per se" are no other language, so a few words prove little.
+    enough = 3 if markers[ENGLISH] else 2
+    if len(own) >= enough and scores[best] > 1.5 * scores[ENGLISH] + len(counted) / 4:
         return best
     plain = [word for word in counted if word.isalpha()]
     return UNKNOWN if foreign_script or (len(plain) > 30 and _unlike_english(plain)) else ENGLISH

@@ -60,6 +60,8 @@ def test_trying_a_long_text_draws_a_readable_graph_for_each_method(server, new_p
     become_administrator(page, server)
     click(page, "Try a text", "link")
     page.fill("[name=text]", "\n\n".join(SAMPLE_TEXTS))
+    for method in ("phraserank", "chains", "textrank", "multipartiterank"):
+        page.check(f"[value={method}]")
     click(page, "Extract")
     expect(page.locator(".graph")).to_have_count(4)
     for graph in page.locator(".graph").all():
@@ -88,15 +90,22 @@ def test_a_report_is_charted_and_a_document_is_worked_on_in_place(server, new_pa
     click(page, "Heat pumps in cold climates", "link")
     left, right = page.locator(".graph").nth(0), page.locator(".graph").nth(1)
     expect(right.locator(".nodes li").first).to_be_visible()
-    page.locator(".text mark", has_text="outdoor coil").first.click()
+    page.select_option("#right", label="TextRank")
+    expect(page.locator(".graphs h3").nth(1)).to_have_text("TextRank")
+    page.wait_for_function(
+        "() => [...document.querySelectorAll('.nodes')].every((list) => list.children.length)"
+    )
+    page.locator(".columns button", has_text="outdoor coil").first.click()
     selected = "cy.$(':selected').map((node) => node.data('label'))"
-    assert cytoscape(left, selected) == cytoscape(right, selected) == ["outdoor coil"]
+    assert cytoscape(left, selected) == ["outdoor coil"]
+    assert set(cytoscape(right, selected)) == {"outdoor", "coil"}
+    expect(page.locator("#why")).to_contain_text("Its own preference")
     expect(page.locator(".columns [aria-pressed=true]").nth(1)).to_contain_text("outdoor coil")
     cytoscape(left, "cy.nodes('[label=\"compressor\"]').emit('tap') && null")
     expect(page.locator("mark.pointed").first).to_have_text("compressor")
     assert cytoscape(right, selected) == ["compressor"]
 
-    page.select_option("#vary", index=1)
+    page.select_option("#vary", label="PhraseRank (WordNet)")
     before = page.locator("#column-trial ol").inner_text()
     page.select_option("[name$=-variant]", "PG")
     expect(page.locator("#column-trial h2")).to_contain_text("variant=PG")

@@ -304,7 +304,8 @@ def test_a_finger_taps_extends_and_swipes(desk):
     page.tap("#earlier")
     swipe(page, "entral bank")
     has_saved(page, "fear inflation", "central bank")
-    assert page.evaluate("document.documentElement.scrollWidth") <= 375
+    too_wide = "() => [...document.querySelectorAll('body *')].filter((own) => own.getBoundingClientRect().right > 375)"
+    assert page.evaluate(f"({too_wide})().map((own) => own.outerHTML.slice(0, 80))") == []
     expect(page.locator("#submit")).to_be_in_viewport(ratio=1)
 
 

@@ -51,8 +51,10 @@ def test_wu_palmer_equals_nltks(synsets):
 def test_the_other_measures_are_nltks_on_our_scale(synsets):
     ours, theirs = synsets
     counts = wordnet_ic.ic("ic-bnc.dat")
-    # NLTK gives a synset that the corpus lacks infinite content.
-    seen = [n for n, synset in enumerate(theirs) if counts["n"][synset.offset()]]
+    # NLTK gives a synset that the corpus lacks infinite content, and has a rule of its own for the root.
+    seen = [
+        n for n, synset in enumerate(theirs) if 0 < counts["n"][synset.offset()] < counts["n"][0]
+    ]
     most = wordnet().details.info["most_information"]
     references = {
         "path": lambda a, b: a.path_similarity(b),

@@ -103,3 +103,18 @@ def test_chains_reach_their_paper(kpcrowd):
 def test_a_baseline_is_as_good_as_pkes(inspec, method, pke):
     documents = split_test(inspec)
     assert 100 * extraction.evaluate(documents, run_of(documents, method)).mean("f1@10") >= pke - 1
+
+
+def test_our_methods_keep_their_accuracy(data, inspec, home, monkeypatch):
+    """With the real encoder, which this fetches."""
+    monkeypatch.delenv("KPWEB_ENCODER")
+    corpora = [
+        split_test(inspec),
+        *(extraction.read_corpus(data / n) for n in ("duc2001-third.jsonl", "WikiNews-fr.zip")),
+    ]
+    for method, floors in {"fast": (38, 31, 30.4), "semantic": (42, 33)}.items():
+        for documents, floor in zip(corpora, floors, strict=False):
+            assert (
+                100 * extraction.evaluate(documents, run_of(documents, method)).mean("f1@10")
+                > floor
+            )

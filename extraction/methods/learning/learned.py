@@ -171,7 +171,7 @@ def _odds(model: Model, inputs: Array) -> Array:
     odds: Array = (
         np.maximum(inputs @ arrays["hidden"] + arrays["hidden bias"], 0) @ arrays["output"]
     )
-    return odds + arrays["output bias"]  # type: ignore[no-any-return]
+    return odds + arrays["output bias"]
 
 
 def _explain(

@@ -68,6 +68,7 @@ def patterns(table: PhraseTable) -> Array:
             (following, after(word, 2)),
         ),
         (before(rough), after(rough)),
+        (table.words["characters"][last], size),
         *(
             (before(rough), before(rough, 2), kind[start]),
             (after(rough), after(rough, 2), kind[last]),
