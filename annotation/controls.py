@@ -37,3 +37,8 @@ class Controls(dict[str, Select]):
         )
         self[name] = Select(name, label, offered, value)
         return value
+
+
+def up_to_100(usual: Iterable[int], asked: object) -> list[int]:
+    """The usual numbers to choose from, and any other that a URL asks for."""
+    return sorted({*usual, *(number for number in range(1, 101) if str(number) == str(asked))})

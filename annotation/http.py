@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from itertools import chain
 from typing import Any
 
 from django.contrib import messages
@@ -19,6 +20,9 @@ _TYPES = {
     "json": "application/json",
     "csv": "text/csv; charset=utf-8",
     "model": "application/octet-stream",
+    "zip": "application/zip",
+    "graphml": "application/graphml+xml",
+    **dict.fromkeys(("txt", "conll"), "text/plain; charset=utf-8"),
     "md": "text/markdown; charset=utf-8",
     "tex": "application/x-tex",
     "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
@@ -48,10 +52,24 @@ def number_in(values: QueryDict, name: str) -> int:
 
 
 def download(name: str, parts: Iterable[bytes]) -> StreamingHttpResponse:
+    # A refusal comes with the first part, while there is still a page to show it on.
+    rest = iter(parts)
+    parts = _gathered(chain([next(rest, b"")], rest))
     headers = {"Content-Disposition": f'attachment; filename="{name}"'}
     return StreamingHttpResponse(
         parts, content_type=_TYPES[name.rpartition(".")[2]], headers=headers
     )
+
+
+def _gathered(parts: Iterable[bytes]) -> Iterator[bytes]:
+    """A write for each line would cost more than making the line."""
+    held = bytearray()
+    for part in parts:
+        held += part
+        if len(held) > 1 << 16:
+            yield bytes(held)
+            held.clear()
+    yield bytes(held)
 
 
 @contextmanager

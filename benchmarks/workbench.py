@@ -52,7 +52,7 @@ def _relatedness(bench: Bench) -> None:
 
 def _variants(bench: Bench) -> None:
     user, rows = inside.client().user, []
-    from annotation.corpora.services import import_documents
+    from annotation.corpora.importing import import_documents
     from annotation.experiments.services import start_runs
 
     variants = [configure("phraserank", {"variant": variant}) for variant in VARIANTS]

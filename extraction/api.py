@@ -7,7 +7,8 @@ from os import PathLike
 from pathlib import Path
 
 from extraction.corpus.document import Document, check_text
-from extraction.corpus.reading import Report, read_with_answers
+from extraction.corpus.reading import read_documents
+from extraction.corpus.shelf import Options, Report
 from extraction.errors import InputError, ParameterError
 from extraction.evaluation.metrics import Evaluation, Scorer, check_overlap
 from extraction.evaluation.protocols import DEFAULT_PROTOCOL, get_protocol
@@ -54,10 +55,19 @@ def extract_many(
     return [keyphrases for _, keyphrases in results]
 
 
-def read_corpus(*paths: str | PathLike[str], split: str | None = None) -> list[Document]:
+def read_corpus(
+    *paths: str | PathLike[str],
+    split: str | None = None,
+    columns: Mapping[str, str] | None = None,
+    dates: str = "",
+) -> list[Document]:
     """The documents in files, folders or archives. What was left out is logged as a warning."""
     report = Report()
-    documents = read_with_answers(map(Path, paths), report, split)
+    documents = [
+        *read_documents(
+            map(Path, paths), report, split, Options(columns or {}, dates), answers=True
+        )
+    ]
     for line in report.lines():
         logger.warning(line)
     return documents

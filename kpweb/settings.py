@@ -32,6 +32,9 @@ INSTALLED_APPS = [
     "axes",
     "django_htmx",
     "template_partials",
+    "rest_framework",
+    "drf_spectacular",
+    "drf_spectacular_sidecar",
     "annotation.accounts",
     "annotation.jobs",
     "annotation.corpora",
@@ -106,7 +109,35 @@ CACHES = {
     "default": {
         "BACKEND": "django.core.cache.backends.locmem.LocMemCache",
         "OPTIONS": {"MAX_ENTRIES": 300},
-    }
+    },
+    "rates": {"BACKEND": "django.core.cache.backends.locmem.LocMemCache", "LOCATION": "rates"},
+}
+REST_FRAMEWORK = {
+    "DEFAULT_AUTHENTICATION_CLASSES": ["annotation.accounts.tokens.Bearer"],
+    "DEFAULT_PERMISSION_CLASSES": ["annotation.rest.base.MayUse"],
+    "DEFAULT_THROTTLE_CLASSES": ["annotation.rest.base.RateLimit"],
+    "DEFAULT_THROTTLE_RATES": {"requests": os.environ.get("KPWEB_RATE_LIMIT", "1200/minute")},
+    "NUM_PROXIES": 0,
+    "DEFAULT_PARSER_CLASSES": ["annotation.rest.base.BoundedJson"],
+    "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
+    "DEFAULT_CONTENT_NEGOTIATION_CLASS": "annotation.rest.base.JsonOnly",
+    "DEFAULT_PAGINATION_CLASS": "annotation.rest.base.Pagination",
+    "DEFAULT_SCHEMA_CLASS": "annotation.rest.schema.Schema",
+    "EXCEPTION_HANDLER": "annotation.rest.errors.handle",
+    "DEFAULT_METADATA_CLASS": None,
+    "URL_FORMAT_OVERRIDE": None,
+}
+SPECTACULAR_SETTINGS = {
+    "TITLE": "kpweb",
+    "DESCRIPTION": "Import, label, extract, compare and export. Offsets count Unicode code points.",
+    "VERSION": "1",
+    "SCHEMA_PATH_PREFIX": "/api/v1",
+    "SERVE_INCLUDE_SCHEMA": False,
+    "COMPONENT_SPLIT_REQUEST": True,
+    "POSTPROCESSING_HOOKS": [],
+    "SWAGGER_UI_DIST": "SIDECAR",
+    "SWAGGER_UI_FAVICON_HREF": "/static/icon.svg",
+    "SWAGGER_UI_SETTINGS": {"deepLinking": True, "validatorUrl": None},
 }
 
 AUTH_USER_MODEL = "accounts.User"

@@ -14,6 +14,7 @@ def healthz(request: HttpRequest) -> HttpResponse:
 urlpatterns = [
     path("", RedirectView.as_view(pattern_name="corpora")),
     path("healthz", healthz, name="healthz"),
+    path("api/v1/", include("kpweb.api")),
     path("", include("annotation.campaigns.urls")),
     path("", include("annotation.accounts.urls")),
     path("", include("annotation.jobs.urls")),

@@ -4,6 +4,7 @@ from django.urls import reverse
 from django.utils.crypto import constant_time_compare, salted_hmac
 from django.utils.http import urlsafe_base64_encode
 
+from annotation.accounts.forms import AccountForm
 from annotation.accounts.models import ROLES, User
 from extraction.errors import InputError
 
@@ -51,3 +52,18 @@ def set_role(user: User, role: str, by: User) -> None:
         raise InputError(f"Choose a role from: {', '.join(ROLES)}.")
     user.is_active, user.is_superuser = role != "no access", role == "administrator"
     user.save(update_fields=["is_active", "is_superuser"])
+
+
+@transaction.atomic
+def account_for_token(username: str, create: bool) -> tuple[User, str | None]:
+    """With the link that sets its password, if it is new."""
+    if user := User.objects.filter(username__iexact=username).first():
+        if not user.is_active:
+            raise InputError(f"The account {user.username} has no access.")
+        return user, None
+    if not create and User.objects.exists():
+        raise InputError(f"There is no account named “{username}”. Add --create to make it.")
+    if not (form := AccountForm({"username": username})).is_valid():
+        raise InputError(str(form.errors["username"][0]))
+    make = User.objects.create_user if User.objects.exists() else User.objects.create_superuser
+    return (user := make(form.cleaned_data["username"])), password_path(user)

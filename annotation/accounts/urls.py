@@ -14,5 +14,6 @@ urlpatterns = [
     path("logout/", LogoutView.as_view(), name="logout"),
     path("password/", views.ChangePassword.as_view(), name="password"),
     path("password/<uidb64>/<token>/", views.SetPassword.as_view(), name="set-password"),
+    path("tokens/", views.tokens, name="tokens"),
     path("accounts/", views.accounts, name="accounts"),
 ]

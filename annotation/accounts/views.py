@@ -5,11 +5,13 @@ from django.contrib.messages.views import SuccessMessageMixin
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse_lazy
+from django.views.decorators.cache import never_cache
 
 from annotation.accounts import services
 from annotation.accounts.access import require_administrator
-from annotation.accounts.forms import AccountForm, SetupForm
+from annotation.accounts.forms import AccountForm, SetupForm, TokenForm
 from annotation.accounts.models import ROLES, User
+from annotation.accounts.tokens import create_token, revoke_token
 from annotation.http import Request, errors_as_messages, errors_on, number_in, posted
 
 BACKEND = "django.contrib.auth.backends.ModelBackend"
@@ -61,3 +63,15 @@ def accounts(request: Request) -> HttpResponse:
         "link": chosen and services.password_path(chosen),
     }
     return render(request, "accounts/list.html", context)
+
+
+@never_cache
+def tokens(request: Request) -> HttpResponse:
+    if "revoke" in request.POST:
+        revoke_token(request.user, number_in(request.POST, "revoke"))
+        return redirect("tokens")
+    form, secret = TokenForm(*posted(request)), None
+    if form.is_valid():
+        secret, form = create_token(request.user, **form.cleaned_data), TokenForm()
+    context = {"form": form, "secret": secret, "tokens": request.user.tokens.order_by("pk")}
+    return render(request, "accounts/tokens.html", context)

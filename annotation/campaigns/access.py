@@ -1,12 +1,11 @@
 """Members of a corpus manage its campaigns. An annotator is known by the secret of their personal link."""
 
-from hashlib import sha256
-
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 
 from annotation.accounts.models import User
+from annotation.accounts.tokens import hashed
 from annotation.campaigns.models import Annotator, Answer, Campaign
 from annotation.corpora.access import corpora_for
 
@@ -16,10 +15,6 @@ COOKIE_SECONDS = 90 * 24 * 3600
 def get_campaign(user: User, campaign_id: int) -> Campaign:
     campaigns = Campaign.objects.select_related("corpus")
     return get_object_or_404(campaigns, pk=campaign_id, corpus__in=corpora_for(user))
-
-
-def hashed(secret: str) -> str:
-    return sha256(secret.encode()).hexdigest()
 
 
 def annotator_by(secret: str) -> Annotator | None:

@@ -107,13 +107,6 @@ class CampaignForm(forms.ModelForm):  # type: ignore[type-arg]
     def changed_settings(self) -> list[str]:
         return [name for name in self.changed_data if name != "guidelines"]
 
-    def clean(self) -> None:
-        super().clean()
-        if not self.errors and self.cleaned_data.get("min_phrases", 0) > self.cleaned_data.get(
-            "max_phrases", 0
-        ):
-            self.add_error("min_phrases", "This is more than the most.")
-
 
 class InviteForm(forms.Form):
     label = forms.CharField(max_length=100, required=False, help_text="For your own use.")

@@ -7,15 +7,13 @@ from datetime import timedelta
 from statistics import fmean, median
 from typing import Any
 
-import msgspec
 from django.db.models import Count, Min, Q, QuerySet
 from django.utils import timezone
 
-from annotation.campaigns.models import Annotator, Answer, Campaign, Task, pseudonym
+from annotation.campaigns.models import Annotator, Answer, Campaign, Task
 from annotation.campaigns.results import Figures, submitted_work
 from annotation.corpora.models import Corpus
 from annotation.corpora.queries import heading
-from extraction.corpus import document as plain
 from extraction.evaluation.agreement import Score
 from extraction.evaluation.quality import FLAGS, MIN_FLAGGED
 
@@ -155,22 +153,3 @@ def task_rows(campaign: Campaign, keys: Sequence[int], figures: Figures) -> list
     for row in facts.values("pk", "decided", "document__name", heading=heading("document__")):
         rows[row["pk"]] |= row
     return [rows[key] for key in keys if key in rows]
-
-
-def answered_documents(campaign: Campaign) -> Iterator[plain.Document]:
-    """For corpus JSONL, under pseudonyms; those who came with files keep the names that they had there."""
-    people = {person.pk: person for person in campaign.annotators.all()}
-    tasks = campaign.tasks.filter(kind=Kind.WORK).select_related("document").order_by("document")
-    for task in tasks.prefetch_related("answers").iterator(200):
-        annotations = [
-            plain.Annotation(
-                people[answer.annotator_id].name
-                if campaign.imported
-                else pseudonym(answer.annotator_id),
-                msgspec.convert(answer.keyphrases, list[plain.Label]),
-                people[answer.annotator_id].excluded,
-            )
-            for answer in task.answers.all()
-            if answer.state == State.SUBMITTED and answer.annotator_id in people
-        ]
-        yield task.document.plain(annotations=annotations)

@@ -5,6 +5,7 @@ from django.db import models
 from django.db.models.functions import Lower
 from django.urls import reverse
 
+from annotation.jobs.models import Job
 from extraction.corpus import document as library
 
 MAX_NAME_LENGTH = 200
@@ -53,3 +54,17 @@ class Document(models.Model):
         return library.Document(
             self.name, self.text, self.title, self.split or None, meta=self.meta, **labels
         )
+
+
+class Upload(models.Model):
+    """Files that wait for their import."""
+
+    owner = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+"
+    )
+    corpus = models.ForeignKey(Corpus, models.SET_NULL, null=True, related_name="+")
+    name = models.CharField(max_length=MAX_NAME_LENGTH)
+    is_new = models.BooleanField()  # its corpus is still to be made
+    files = models.JSONField()  # each one's name, and its name in storage
+    job = models.OneToOneField(Job, models.SET_NULL, null=True, related_name="+")
+    created = models.DateTimeField(auto_now_add=True)

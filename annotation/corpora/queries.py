@@ -1,4 +1,5 @@
 import re
+from collections.abc import Mapping
 from typing import Any
 
 from django.db.models import Count, Q, QuerySet, TextField, Value
@@ -64,10 +65,10 @@ def neighbours(documents: QuerySet[Document], document: Document) -> tuple[int |
     return keys.filter(pk__lt=document.pk).last(), keys.filter(pk__gt=document.pk).first()
 
 
-def facts(document: Document) -> list[tuple[str, str]]:
-    """Its metadata, as text."""
+def facts(meta: Mapping[str, Any]) -> list[tuple[str, str]]:
+    """A document's metadata, as text."""
     return [
         (name, "; ".join(map(str, value)) if isinstance(value, list) else str(value))
-        for name, value in document.meta.items()
+        for name, value in meta.items()
         if value not in (None, "", [])
     ]

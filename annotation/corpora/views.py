@@ -4,12 +4,11 @@ from django.shortcuts import redirect, render
 from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.http import require_POST
 
-from annotation.corpora import queries, services, uploads
+from annotation.corpora import importing, queries, services
 from annotation.corpora.access import corpora_for, get_corpus, get_document
-from annotation.corpora.forms import AddForm, UploadForm
 from annotation.corpora.highlights import pieces
 from annotation.gold.queries import gold_phrases, latest_gold
-from annotation.http import Request, errors_as_messages, errors_on, number_in, page_of, posted
+from annotation.http import Request, errors_as_messages, number_in, page_of
 
 
 def corpus_list(request: Request) -> HttpResponse:
@@ -18,21 +17,9 @@ def corpus_list(request: Request) -> HttpResponse:
     )
 
 
-def upload(request: Request, corpus_id: int | None = None) -> HttpResponse:
-    corpus = None if corpus_id is None else get_corpus(request.user, corpus_id)
-    form = (AddForm if corpus else UploadForm)(*posted(request))
-    if form.is_valid():
-        with errors_on(form):
-            given = form.cleaned_data
-            return redirect(
-                uploads.start_import(given["files"], given.get("name", ""), request.user, corpus)
-            )
-    return render(request, "corpora/upload.html", {"form": form, "corpus": corpus})
-
-
 @require_POST
 def sample(request: Request) -> HttpResponse:
-    return redirect(services.sample_corpus(request.user))
+    return redirect(importing.sample_corpus(request.user))
 
 
 def corpus_detail(request: Request, corpus_id: int) -> HttpResponse:
@@ -101,7 +88,7 @@ def document_detail(request: Request, document_id: int) -> HttpResponse:
     before, after = queries.neighbours(document.corpus.documents.all(), document)
     context = {
         "document": document,
-        "facts": queries.facts(document),
+        "facts": queries.facts(document.meta),
         "gold": gold,
         "gold_set": shown,
         "pieces": pieces(document.text, [phrase.mark for phrase in gold]),

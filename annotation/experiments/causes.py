@@ -49,8 +49,11 @@ class Causes:
             )
         return rows
 
+    def of_run(self) -> list[Missed]:
+        return self._missed[self.run]
+
     def chosen(self) -> list[Missed]:
-        return [own for own in self._missed[self.run] if own.miss.cause == self.cause]
+        return [own for own in self.of_run() if own.miss.cause == self.cause]
 
     def with_documents(self, missed: Sequence[Missed]) -> list[dict[str, Any]]:
         documents = self._report.comparison.corpus.documents.filter(

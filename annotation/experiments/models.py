@@ -142,3 +142,7 @@ class TrainedModel(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("model", args=[self.pk])
+
+    @property
+    def file_name(self) -> str:
+        return f"{self.method}-{self.pk}.model"

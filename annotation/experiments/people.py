@@ -8,8 +8,9 @@ from django.template.defaultfilters import pluralize
 
 from annotation.caching import remembered
 from annotation.campaigns.models import Campaign
-from annotation.campaigns.queries import answered_documents
 from annotation.campaigns.results import submitted_work
+from annotation.campaigns.services.imports import NAME
+from annotation.corpora.exporting import Source
 from annotation.experiments.models import Run
 from annotation.experiments.queries import phrases_of
 from annotation.gold.models import GoldSet
@@ -24,11 +25,9 @@ from extraction.evaluation.voting import Rule
 def human_scores(gold: GoldSet, split: str, present_only: bool) -> dict[str, Evaluation]:
     """Empty unless the gold's documents have several answers each."""
     imported, campaigns = gold.rule["kind"] == "imported", gold.corpus.campaigns
-    own = (
-        campaigns.filter(imported=True)
-        if imported
-        else campaigns.filter(pk=gold.rule.get("campaign_id"))
-    )
+    # Gold that came in a file knows its campaign by name alone.
+    own = campaigns.filter(imported=True, name=NAME if imported else gold.rule.get("campaign", ""))
+    own |= campaigns.filter(pk=gold.rule.get("campaign_id") or 0)
     if not (campaign := own.filter(judged=None).first()):
         return {}
     rule = Rule("union") if imported else Rule(gold.rule["kind"], gold.rule["threshold"])
@@ -36,7 +35,9 @@ def human_scores(gold: GoldSet, split: str, present_only: bool) -> dict[str, Eva
     def make() -> dict[str, Evaluation]:
         names = set(gold.entries.values_list("document__name", flat=True))
         documents = (
-            d for d in answered_documents(campaign) if d.id in names and split in {"", d.split}
+            d
+            for d in Source(gold.corpus, campaigns=[campaign]).documents()
+            if d.id in names and split in {"", d.split}
         )
         pairs = [*held_out(documents, rule)]
         answers = {document.id: phrases for document, phrases in pairs}

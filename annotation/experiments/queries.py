@@ -4,9 +4,9 @@ from tempfile import NamedTemporaryFile
 from typing import Any
 
 import msgspec
-from django.db.models import QuerySet, TextField
-from django.db.models.functions import Cast
+from django.db.models import QuerySet
 
+from annotation.bulk import raw
 from annotation.corpora.models import Corpus, Document
 from annotation.experiments.models import Ranking, Run, TrainedModel
 from extraction.corpus import runs as run_files
@@ -113,11 +113,15 @@ def phrases_of(run: Run, documents: Iterable[Any] | None = None) -> dict[str, li
     rankings = (
         run.rankings.all() if documents is None else run.rankings.filter(document__in=documents)
     )
-    rows = rankings.values_list("document__name", Cast("keyphrases", TextField()))
+    rows = rankings.values_list("document__name", raw("keyphrases"))
     return {name: [phrase.text for phrase in _TEXTS.decode(own)] for name, own in rows.iterator()}
 
 
-def run_lines(run: Run) -> Iterator[bytes]:
+def run_lines(run: Run, split: str = "") -> Iterator[bytes]:
     made = {name: getattr(run, name) for name in ("method", "label", "parameters", "versions")}
-    rows = run.rankings.order_by("document").values_list("document__name", "keyphrases")
+    rows = (
+        run.rankings.filter(**{"document__split": split} if split else {})
+        .order_by("document")
+        .values_list("document__name", "keyphrases")
+    )
     return (run_files.write(name, keyphrases, made) for name, keyphrases in rows.iterator())

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 from functools import cached_property
 
-from annotation.controls import Controls
+from annotation.controls import Controls, up_to_100
 from annotation.corpora.queries import in_split, split_sizes
 from annotation.experiments import people
 from annotation.experiments.models import Comparison, Run
@@ -29,7 +29,7 @@ class Report:
         self.names = _distinct([run.label for run in self.runs])
         pick = self.controls.pick
         self.protocol = PROTOCOLS[pick("protocol", "Protocol", [*PROTOCOLS], comparison.protocol)]
-        self.cutoff = int(pick("cutoff", "Cut-off", CUTOFFS, 10))
+        self.cutoff = int(pick("cutoff", "Cut-off", up_to_100(CUTOFFS, query.get("cutoff")), 10))
         splits = {"": "all"} | {name: name for name in split_sizes(comparison.corpus)}
         self.split = pick("split", "Split", [comparison.split] if comparison.split else splits)
         self.present_only = pick("gold", "Gold", _GOLD) == "present"

@@ -156,7 +156,10 @@ class RunHandler(Handler):
         asked_for = [run for run in runs if run.pk and not run.is_context]
         if not asked_for and not runs[0].is_context:
             raise InputError(f"{refusals[0]}. {ADVICE}")
-        url = reverse("runs", args=[corpus.pk])
+        url, made = (
+            reverse("runs", args=[corpus.pk]),
+            dict[str, object](runs=[run.pk for run in asked_for]),
+        )
         if given.get("suggest"):
             url = reverse("new-campaign", args=[corpus.pk], query={"suggestions": runs[0].pk})
         elif asked_for:
@@ -164,12 +167,13 @@ class RunHandler(Handler):
             beside = corpus.runs.filter(pk=given.get("beside", 0))
             comparison = compare([*asked_for, *beside], gold, given["protocol"], given["preset"])
             url = comparison.get_absolute_url() + "paper/" * bool(comparison.preset)
+            made["comparison"] = comparison.pk
         lines = [
             f"{own}, so it is left out."
             for run, own in zip(runs, refusals, strict=True)
             if own and not run.is_context
         ]
-        self.set_result(url=url, summary=f"Ranked {size:,} documents.", lines=lines)
+        self.set_result(url=url, summary=f"Ranked {size:,} documents.", lines=lines, **made)
 
     def _note_refusals(self, run: Run, size: int) -> str:
         """A run that can read no document is deleted, and its refusal returned."""

@@ -118,7 +118,9 @@ class SweepHandler(Handler):
         sweep.finished = True
         sweep.save()
         self.set_result(
-            url=sweep.get_absolute_url(), summary=f"Tried {len(sweep.settings) - 1} settings."
+            url=sweep.get_absolute_url(),
+            summary=f"Tried {len(sweep.settings) - 1} settings.",
+            sweep=sweep.pk,
         )
 
     def discard(self) -> None:

@@ -74,7 +74,9 @@ class TrainingHandler(Handler):
             if rankings:
                 self._store_run(trained, rankings)
             trained.save()
-            self.set_result(url=trained.get_absolute_url(), summary=f"Trained {trained}.")
+            self.set_result(
+                url=trained.get_absolute_url(), summary=f"Trained {trained}.", model=trained.pk
+            )
 
     def _store_run(self, trained: TrainedModel, rankings: dict[str, list[Keyphrase]]) -> None:
         trained.cross_validated = run = trained.corpus.runs.create(

@@ -7,7 +7,7 @@ from zlib import crc32
 
 from django.http import QueryDict
 
-from annotation.controls import Controls
+from annotation.controls import Controls, up_to_100
 from annotation.corpora.highlights import Piece, mark_id, pieces
 from annotation.corpora.models import Document
 from annotation.experiments import columns, queries
@@ -50,8 +50,7 @@ class Workbench:
         self._analyses: dict[str, Analysis] = {}
         pick, runs = self.controls.pick, list(comparison.runs.all())
         self.protocol = PROTOCOLS[pick("protocol", "Protocol", [*PROTOCOLS], comparison.protocol)]
-        asked = [int(k) for k in map(str, range(1, 101)) if k == query.get("top")]
-        self.top = int(pick("top", "Top", sorted({*TOPS, *asked}), 15))
+        self.top = int(pick("top", "Top", up_to_100(TOPS, query.get("top")), 15))
         self.gold = gold_phrases(comparison.gold_set, document)
         self._variants = {phrase.text: phrase.variants for phrase in self.gold}
         self.rankings = [

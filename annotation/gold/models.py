@@ -5,17 +5,25 @@ from annotation.corpora.models import Corpus, Document
 from extraction.evaluation.voting import Rule
 
 
+class WholeSets(models.Manager["GoldSet"]):
+    def get_queryset(self) -> models.QuerySet["GoldSet"]:
+        return super().get_queryset().filter(version__gt=0)
+
+
 class GoldSet(models.Model):
     """It never changes: more or other gold makes the next version."""
 
     corpus = models.ForeignKey(Corpus, models.CASCADE, related_name="gold_sets")
     name = models.CharField(max_length=200)
-    version = models.PositiveIntegerField()
+    version = models.PositiveIntegerField()  # 0 while it is being imported
     rule = models.JSONField()  # how it was made
     created = models.DateTimeField(auto_now_add=True)
 
+    objects = WholeSets()
+    with_drafts = models.Manager["GoldSet"]()
+
     class Meta:
-        ordering = ("-pk",)
+        ordering = ("-created", "-pk")
         constraints = (
             models.UniqueConstraint(
                 fields=["corpus", "name", "version"], name="one_gold_set_a_version"

@@ -58,4 +58,4 @@ def vote_sheets(gold: GoldSet) -> list[Sheet]:
 
 
 def with_sizes(corpus: Corpus) -> QuerySet[GoldSet]:
-    return corpus.gold_sets.annotate(size=Count("entries")).order_by("-pk")
+    return corpus.gold_sets.annotate(size=Count("entries")).order_by("-created", "-pk")

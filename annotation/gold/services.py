@@ -5,11 +5,10 @@ from django.db import transaction
 
 from annotation.corpora.models import Corpus
 from annotation.gold.models import GoldEntry, GoldSet
+from annotation.gold.queries import vote_sheets
 from annotation.gold.sheets import Sheet
 from extraction.errors import InputError
 from extraction.evaluation.voting import Rule
-
-IMPORTED = "Imported gold"
 
 
 class Labels(NamedTuple):
@@ -18,19 +17,9 @@ class Labels(NamedTuple):
     variants: dict[str, list[str]]
 
 
-def freeze_imported(
-    corpus: Corpus, labels: Mapping[str, Labels], files: Sequence[str]
-) -> GoldSet | None:
-    """The next version of a corpus's imported gold, or None if `labels`, by document id, change nothing."""
-    last = corpus.gold_sets.filter(rule__kind="imported").first()
-    rows = last.entries.values_list("document__name", *Labels._fields) if last else ()
-    before = {name: Labels(*own) for name, *own in rows}
-    merged = {**before, **labels}
-    if merged == before:
-        return None
-    rule = {"kind": "imported", "files": [*(last.rule["files"] if last else ()), *files]}
-    keys = dict(corpus.documents.values_list("name", "pk"))
-    return _freeze(corpus, IMPORTED, rule, {keys[name]: own for name, own in merged.items()})
+def revote(gold: GoldSet, rule: Rule) -> GoldSet:
+    record = {"source": str(gold), "campaign_id": gold.rule.get("campaign_id")}
+    return freeze_votes(gold.corpus, gold.name, vote_sheets(gold), rule, record)
 
 
 def freeze_votes(
@@ -56,7 +45,7 @@ def freeze_votes(
 def _freeze(
     corpus: Corpus, name: str, rule: Mapping[str, object], labels: Mapping[int, Labels]
 ) -> GoldSet:
-    last = corpus.gold_sets.filter(name=name).first()
+    last = corpus.gold_sets.filter(name=name).order_by("version").last()
     gold = corpus.gold_sets.create(name=name, version=last.version + 1 if last else 1, rule=rule)
     entries = (
         GoldEntry(gold_set=gold, document_id=key, **own._asdict()) for key, own in labels.items()

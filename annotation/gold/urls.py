@@ -7,5 +7,4 @@ urlpatterns = [
     path("gold/<int:gold_id>/", views.gold_detail, name="gold-set"),
     path("gold/<int:gold_id>/difference/", views.difference, name="gold-difference"),
     path("gold/<int:gold_id>/votes/", views.revote, name="revote"),
-    path("gold/<int:gold_id>.jsonl", views.gold_file, name="download-gold"),
 ]

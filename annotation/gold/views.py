@@ -1,5 +1,5 @@
 from django.contrib import messages
-from django.http import HttpResponse, StreamingHttpResponse
+from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
 from annotation.corpora.access import get_corpus
@@ -8,8 +8,7 @@ from annotation.gold.access import get_gold_set
 from annotation.gold.difference import Difference
 from annotation.gold.forms import CountsRuleForm
 from annotation.gold.sheets import preview
-from annotation.http import Request, download, errors_on, number_in, page_of
-from extraction.corpus import jsonl
+from annotation.http import Request, errors_on, number_in, page_of
 
 
 def gold_list(request: Request, corpus_id: int) -> HttpResponse:
@@ -53,15 +52,8 @@ def revote(request: Request, gold_id: int) -> HttpResponse:
         sheets, rule = queries.vote_sheets(gold), form.cleaned_data["rule"]
         if "freeze" in request.POST:
             with errors_on(form):
-                record = {"source": str(gold), "campaign_id": gold.rule.get("campaign_id")}
-                made = services.freeze_votes(gold.corpus, gold.name, sheets, rule, record)
+                made = services.revote(gold, rule)
                 messages.success(request, f"Froze {made}.")
                 return redirect(made)
         context["preview"] = preview(sheets, rule)
     return render(request, "gold/revote.html", context)
-
-
-def gold_file(request: Request, gold_id: int) -> StreamingHttpResponse:
-    gold = get_gold_set(request.user, gold_id)
-    documents = queries.labelled(gold, gold.corpus.documents.filter(gold_entries__gold_set=gold))
-    return download(f"gold-{gold.pk}.jsonl", map(jsonl.write, documents))

@@ -39,5 +39,10 @@ class Handler:
         if not Job.objects.filter(pk=self.job.pk, state=Job.State.ACTIVE).exists():
             raise CancelledError
 
+    def commit(self) -> None:
+        """From here on the job runs to its end."""
+        if not Job.objects.filter(pk=self.job.pk, state=Job.State.ACTIVE).update(committed=True):
+            raise CancelledError
+
     def set_result(self, **result: object) -> None:
         Job.objects.filter(pk=self.job.pk).update(result=result)

@@ -24,6 +24,9 @@ class Job(models.Model):
         settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+"
     )
     state = models.CharField(max_length=10, choices=State, default=State.ACTIVE, db_index=True)
+    committed = models.BooleanField(
+        default=False
+    )  # it has begun to store, so it cannot be cancelled
     stage = models.TextField(blank=True)
     error = models.TextField(blank=True)
     # What the handler has to tell: "url", "summary" and "lines".

@@ -16,7 +16,7 @@ from huey.contrib.djhuey import db_task
 from annotation.accounts.models import User
 from annotation.jobs.handlers import CancelledError, Handler
 from annotation.jobs.models import Chunk, Job, Worker
-from extraction.errors import KpwebError
+from extraction.errors import InputError, KpwebError
 
 logger = logging.getLogger(__name__)
 
@@ -43,7 +43,10 @@ def start(
     return job
 
 
+@transaction.atomic
 def cancel(job: Job) -> None:
+    if Job.objects.select_for_update().filter(pk=job.pk, committed=True, state=Job.State.ACTIVE):
+        raise InputError("The job is storing its result, and can no longer be cancelled.")
     _end(job, Job.State.CANCELLED)
 
 

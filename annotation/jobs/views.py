@@ -4,7 +4,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRedirect
 
-from annotation.http import Request, page_of
+from annotation.http import Request, errors_as_messages, page_of
 from annotation.jobs import queries, services
 from annotation.jobs.access import jobs_for
 from annotation.jobs.models import Job
@@ -31,5 +31,6 @@ def job_detail(request: Request, job_id: int) -> HttpResponse:
 @require_POST
 def cancel(request: Request, job_id: int) -> HttpResponse:
     job = get_object_or_404(jobs_for(request.user), pk=job_id)
-    services.cancel(job)
+    with errors_as_messages(request):
+        services.cancel(job)
     return redirect(job)

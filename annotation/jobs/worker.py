@@ -16,7 +16,7 @@ logger = logging.getLogger(__name__)
 
 def work() -> None:
     # Two threads, so that a Wikipedia build of an hour does not hold up every run.
-    consumer = HUEY.create_consumer(workers=2, periodic=False, initial_delay=0.05, max_delay=0.3)
+    consumer = HUEY.create_consumer(workers=2, periodic=False, initial_delay=0.02, max_delay=0.05)
     services.beat()
     services.announce_waiting()
     consumer.start()

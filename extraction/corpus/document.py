@@ -1,10 +1,9 @@
 """The document, as every reader makes it and corpus JSONL holds it."""
 
 from collections.abc import Iterable
-from itertools import chain
 from typing import Any
 
-from msgspec import Struct
+from msgspec import Struct, json
 
 from extraction.errors import InputError
 from extraction.text.keys import phrase_key
@@ -30,6 +29,18 @@ class Annotation(Struct, frozen=True, omit_defaults=True):
     annotator: str
     keyphrases: list[Label]
     excluded: bool = False
+    campaign: str = ""
+
+
+class Gold(Struct, frozen=True, omit_defaults=True):
+    """A document's entry in one of several gold sets. With no phrases of its own, it has the document's."""
+
+    name: str
+    version: int = 1
+    rule: dict[str, Any] = {}  # given with the set's first entry
+    keyphrases: list[str] | None = None
+    votes: dict[str, int] = {}
+    variants: dict[str, list[str]] = {}
 
 
 class Document(Struct, frozen=True, omit_defaults=True):
@@ -44,6 +55,7 @@ class Document(Struct, frozen=True, omit_defaults=True):
     variants: dict[str, list[str]] = {}
     annotations: list[Annotation] = []
     meta: dict[str, Any] = {}
+    gold_sets: list[Gold] = []
 
     def answers(self) -> dict[str, list[str]]:
         """The phrases of each annotator who is not excluded."""
@@ -58,6 +70,11 @@ def split_name(name: str) -> str:
     """Our name for a split; one that we do not know keeps its own."""
     name = name.strip().lower()
     return _SPLIT_NAMES.get(name, name)
+
+
+def identifier(value: object) -> str:
+    # pandas and spreadsheets write whole numbers as floats.
+    return str(int(value) if isinstance(value, float) and value.is_integer() else value).strip()
 
 
 def titled(title: str, body: str) -> str:
@@ -81,16 +98,18 @@ def check_text(text: str) -> None:
 
 def check(document: Document) -> None:
     check_text(document.text)
-    if len(document.id) > MAX_ID_LENGTH:
-        raise InputError(f"the id is longer than {MAX_ID_LENGTH} characters")
-    strings = [document.id, document.title, *(document.keyphrases or ()), *document.votes]
-    strings += chain(document.variants, *document.variants.values())
+    names = [document.id, document.split or "", *(own.name for own in document.gold_sets)]
+    if max(map(len, names + [own.campaign for own in document.annotations])) > MAX_ID_LENGTH:
+        raise InputError(f"the id or another name is longer than {MAX_ID_LENGTH} characters")
     for annotation in document.annotations:
-        strings += [annotation.annotator, *(label.text for label in annotation.keyphrases)]
         for label in annotation.keyphrases:
             check_spans(label, document.text)
-    if any("\0" in string for string in strings):
-        raise InputError("the id, title or a keyphrase holds a NUL byte")
+    try:
+        encoded = json.encode(document)
+    except (UnicodeEncodeError, RecursionError) as error:
+        raise InputError("it holds half of a surrogate pair, or is nested too deeply") from error
+    if rb"\u0000" in encoded and rb"\u0000" in encoded.replace(rb"\\", b""):
+        raise InputError("the id, title, metadata or a keyphrase holds a NUL byte")
 
 
 def check_spans(label: Label, text: str) -> None:

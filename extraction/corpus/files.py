@@ -2,17 +2,21 @@
 
 import bz2
 import gzip
+import io
 import lzma
 import os
+import re
 import tarfile
 import zipfile
 import zlib
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
+from itertools import filterfalse, islice
 from pathlib import Path, PurePosixPath
 from tempfile import TemporaryFile
+from types import SimpleNamespace
 from typing import IO, Any
 
 import chardet
@@ -23,6 +27,7 @@ from extraction.errors import InputError
 MAX_NESTING = 4
 MAX_UNPACKED_BYTES = 8 * 1024**3
 MAX_FILE_BYTES = 1024**3
+_START = 8192
 
 _DECOMPRESSORS: dict[str, Callable[[IO[bytes]], Any]] = {
     ".gz": gzip.open,
@@ -46,29 +51,76 @@ class LimitError(InputError):
     """The whole input is refused, not just the file at hand."""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class File:
     path: PurePosixPath  # for messages; an archive is a folder in it
     open: Callable[[], IO[bytes]]
     split: str | None = None
 
-    @property
+    @cached_property
     def suffix(self) -> str:
         return self.path.suffix.lower()
 
-    def text(self) -> str:
-        """The file's text, with every kind of line end as a line feed."""
+    @property
+    def start(self) -> str:
+        """Enough of its text to tell formats apart; empty if it has none."""
+        with suppress(InputError), self.reading() as text:
+            return text.read(_START)
+        return ""
+
+    def content(self) -> bytes:
+        with self._stream() as stream:
+            if len(data := stream.read(MAX_FILE_BYTES + 1)) > MAX_FILE_BYTES:
+                raise InputError(f"{self.path.name} is larger than {MAX_FILE_BYTES >> 30} GB")
+        return data
+
+    def package(self) -> IO[bytes]:
+        """A Word or Excel file, which is an archive too."""
+        with (
+            suppress(zipfile.BadZipFile),
+            zipfile.ZipFile(data := io.BytesIO(self.content())) as parts,
+        ):
+            if sum(part.file_size for part in parts.infolist()) > MAX_FILE_BYTES:
+                raise InputError(f"{self.path.name} unpacks to more than {MAX_FILE_BYTES >> 30} GB")
+        data.seek(0)
+        return data
+
+    def text(self, as_given: bool = False) -> str:
+        """Unless it is wanted as given, every kind of line end is a line feed."""
+        with self.reading("" if as_given else None) as stream:
+            if len(text := stream.read(MAX_FILE_BYTES + 1)) > MAX_FILE_BYTES:
+                raise InputError(f"{self.path.name} is larger than {MAX_FILE_BYTES >> 30} GB")
+        return text
+
+    def lines(self) -> Iterator[str]:
+        with self.reading() as text:
+            yield from text
+
+    @contextmanager
+    def reading(self, newline: str | None = None) -> Iterator[IO[str]]:
+        encoding = self._encoding
+        with self._stream() as stream:
+            yield io.TextIOWrapper(stream, encoding, "replace", newline)
+
+    @cached_property
+    def _encoding(self) -> str:
+        with self._stream() as stream:
+            # Plain ASCII says nothing, and a large file may have its first accent near the end.
+            blocks = iter(lambda: stream.read(1 << 14) + stream.readline(1 << 20), b"")
+            telling = next(blocks, b"") + b"".join(islice(filterfalse(bytes.isascii, blocks), 12))
+        if encoding := chardet.detect(telling, max_bytes=len(telling) + 1, prefer_superset=True)[
+            "encoding"
+        ]:
+            return encoding
+        raise InputError(f"{self.path.name} is not text")
+
+    @contextmanager
+    def _stream(self) -> Iterator[IO[bytes]]:
         try:
             with self.open() as stream:
-                data = stream.read(MAX_FILE_BYTES + 1)
+                yield stream
         except _DAMAGE as error:
             raise InputError(f"{self.path.name} cannot be read ({_cause(error)})") from error
-        if len(data) > MAX_FILE_BYTES:
-            raise InputError(f"{self.path.name} is larger than {MAX_FILE_BYTES >> 30} GB")
-        encoding = chardet.detect(data, max_bytes=len(data) + 1, prefer_superset=True)["encoding"]
-        if encoding is None:
-            raise InputError(f"{self.path.name} is not text")
-        return data.decode(encoding, "replace").replace("\r\n", "\n").replace("\r", "\n")
 
 
 def file_at(path: Path) -> File:
@@ -140,9 +192,49 @@ class Unpacker(ExitStack):
             raise LimitError(f"{file.path} unpacks to more than {MAX_UNPACKED_BYTES >> 30} GB.")
 
 
+class _Reopened(io.RawIOBase):
+    """A temporary file with a position of its own, since a table may be read twice at once."""
+
+    def __init__(self, copy: IO[bytes]) -> None:
+        self._copy, self._position = copy, 0
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        self._copy.seek(self._position)
+        self._position += len(data := self._copy.read(len(buffer)))
+        buffer[: len(data)] = data
+        return len(data)
+
+
 def _reopen(copy: IO[bytes]) -> IO[bytes]:
-    copy.seek(0)
-    return open(copy.fileno(), "rb", closefd=False)
+    return io.BufferedReader(_Reopened(copy), 1 << 16)
+
+
+def file_name(name: str) -> str:
+    """One that is safe on every system, and different for different names."""
+    return re.sub(
+        r'[\x00-\x1f%/\\:*?"<>|]|^[._]|[. ]$', lambda found: f"%{ord(found[0]):02X}", name
+    )
+
+
+def zipped(files: Iterable[tuple[str, str]]) -> Iterator[bytes]:
+    """A zip archive of texts by name, a piece at a time."""
+    pieces: list[bytes] = []
+
+    def write(data: bytes) -> int:
+        pieces.append(data)
+        return len(data)
+
+    with zipfile.ZipFile(
+        SimpleNamespace(write=write, flush=int, close=int), "w", zipfile.ZIP_DEFLATED
+    ) as archive:
+        for name, text in files:
+            archive.writestr(name, text)
+            yield b"".join(pieces)
+            pieces.clear()
+    yield b"".join(pieces)
 
 
 def _in_folder(top: File, folder: Path) -> list[File]:

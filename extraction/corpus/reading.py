@@ -1,100 +1,150 @@
 """Reads any input: finds its files, lets each format take its own, and reports the rest."""
 
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from collections.abc import Generator, Iterable, Iterator
+from contextlib import closing
+from itertools import chain
 from pathlib import Path
 
-from extraction.corpus import indexers, inspec, jsonl, keyfiles, kpcrowd
+import msgspec
+
+from extraction.corpus import (
+    annif,
+    bibtex,
+    brat,
+    indexers,
+    inspec,
+    jsonl,
+    keyfiles,
+    kpcrowd,
+    ris,
+    tabular,
+    tei,
+    written,
+)
 from extraction.corpus.document import Document, check, split_name
-from extraction.corpus.files import File, Unpacker
-from extraction.corpus.identity import Identities
-from extraction.corpus.shelf import Record, Shelf
+from extraction.corpus.files import File, LimitError, Unpacker
+from extraction.corpus.identity import Identities, scratch_database
+from extraction.corpus.shelf import Options, Record, Report, Shelf
 from extraction.errors import InputError
 
 FORMATS = (
-    "Inspec, KPCrowd, docsutf8/ with keys/, a folder for each indexer, corpus JSONL and .txt files"
+    "text, Markdown, PDF, Word, HTML, TEI, CSV, XLSX, JSON, RIS, BibTeX, Web of Science, "
+    "doccano, Label Studio, brat, and the layouts of the usual benchmarks"
 )
 # The more particular a layout, the earlier it chooses its files.
 _LAYOUTS = (
     inspec.records,
     kpcrowd.records,
+    brat.records,
+    annif.records,
     keyfiles.labelled_records,
     indexers.records,
+    ris.records,
+    bibtex.records,
     jsonl.records,
+    tabular.records,
+    tei.records,
 )
 # Beside a corpus, files with these names describe it and are not its documents.
 _NOTES = frozenset({"readme", "license", "licence", "language", "lan"})
-
-
-@dataclass
-class Report:
-    """What was left out."""
-
-    duplicates: int = 0
-    skipped: list[str] = field(default_factory=list)
-
-    def skip(self, place: object, cause: str) -> None:
-        self.skipped.append(f"{place}: {cause}")
-
-    def lines(self) -> list[str]:
-        duplicates = [f"Duplicates left out (same id and text): {self.duplicates:,}"]
-        return [f"Skipped {line}" for line in self.skipped] + duplicates * bool(self.duplicates)
+_BESIDE_A_TEXT = frozenset({".key", ".tags", ".uncontr", ".contr", ".ann"})
 
 
 def read_documents(
-    sources: Iterable[Path | File], report: Report, split: str | None = None, repeats: bool = False
-) -> Iterator[Document]:
+    sources: Iterable[Path | File],
+    report: Report,
+    split: str | None = None,
+    options: Options | None = None,
+    answers: bool = False,
+) -> Generator[Document, None, None]:
     """Documents, one at a time. Raises InputError if the sources hold none.
 
-    With `repeats`, a duplicate that has answers comes again, since each person may have a file.
+    With `answers`, a document has those of all its copies, since each person may have a file.
     """
-    identities = Identities()
+    admitted = _admitted(sources, report, split and split_name(split), options or Options())
+    if answers:
+        yield from _merged(admitted, report)
+    else:
+        for document, is_new in admitted:
+            report.duplicates += not is_new and not document.annotations
+            yield from [document] * is_new
+
+
+def _admitted(
+    sources: Iterable[Path | File], report: Report, wanted: str | None, options: Options
+) -> Iterator[tuple[Document, bool]]:
     splits: set[str | None] = set()
-    wanted = split and split_name(split)
-    with Unpacker(report.skip) as unpacker:
-        shelf = Shelf(file for source in sources for file in unpacker.walk(source))
-        for record in _records(shelf, report):
+    with Unpacker(report.skip) as unpacker, closing(Identities()) as identities:
+        shelf = Shelf(
+            (file for source in sources for file in unpacker.walk(source)), report, options
+        )
+        for count, record in enumerate(_records(shelf)):
+            report.progress(count)
             try:
                 check(document := record.read())
+            except LimitError:
+                raise
             except InputError as error:
                 report.skip(record.place, str(error))
                 continue
             splits.add(document.split)
             admitted, is_new = identities.admit(document)
-            if not is_new and not (repeats and admitted.annotations):
-                report.duplicates += 1
-            elif not wanted or admitted.split == wanted:
-                yield admitted
+            if not wanted or admitted.split == wanted:
+                yield admitted, is_new
     if not splits:
         cause = report.skipped[0] if report.skipped else "The input is empty"
-        raise InputError(f"No documents found. {cause}. Readable formats: {FORMATS}.")
+        is_unknown = not report.skipped or cause.endswith("format")
+        raise InputError(
+            f"No documents found. {cause}." + f" Readable formats: {FORMATS}." * is_unknown
+        )
     if wanted and wanted not in splits:
         known = ", ".join(sorted(filter(None, splits))) or "none"
         raise InputError(f'No document is in the split "{wanted}". Splits in this corpus: {known}.')
 
 
-def read_with_answers(
-    sources: Iterable[Path | File], report: Report, split: str | None = None
-) -> list[Document]:
-    """Each document once, with the answers from all its copies. A person's first answer counts."""
-    found: dict[str, Document] = {}
-    for document in read_documents(sources, report, split, repeats=True):
-        first = found.setdefault(document.id, document)
-        known = {own.annotator for own in first.annotations}
-        first.annotations.extend(own for own in document.annotations if own.annotator not in known)
-    return list(found.values())
+def _merged(admitted: Iterable[tuple[Document, bool]], report: Report) -> Iterator[Document]:
+    """A person's first answer counts. No document is complete before the end, so they wait on disk."""
+    encode, decode = msgspec.json.encode, msgspec.json.Decoder(Document).decode
+    with closing(
+        scratch_database("CREATE TABLE documents (id TEXT UNIQUE, packed BLOB)")
+    ) as waiting:
+        for document, is_new in admitted:
+            if is_new:
+                waiting.execute(
+                    "INSERT INTO documents VALUES (?, ?)", (document.id, encode(document))
+                )
+            elif row := waiting.execute(
+                "SELECT packed FROM documents WHERE id = ?", (document.id,)
+            ).fetchone():
+                first = decode(row[0])
+                known = {(own.annotator, own.campaign) for own in first.annotations}
+                more = [
+                    own
+                    for own in document.annotations
+                    if (own.annotator, own.campaign) not in known
+                ]
+                report.duplicates += not more
+                first.annotations.extend(more)
+                waiting.execute(
+                    "UPDATE documents SET packed = ? WHERE id = ?", (encode(first), document.id)
+                )
+        yield from (
+            decode(own) for (own,) in waiting.execute("SELECT packed FROM documents ORDER BY rowid")
+        )
 
 
-def _records(shelf: Shelf, report: Report) -> Iterator[Record]:
+def _records(shelf: Shelf) -> Iterator[Record]:
     in_layout = False
-    for layout in _LAYOUTS:
-        for record in layout(shelf):
-            in_layout = True
-            yield record
+    for record in chain.from_iterable(layout(shelf) for layout in _LAYOUTS):
+        in_layout = True
+        yield record
     for file in shelf:
         if in_layout and file.path.stem.lower() in _NOTES:
             shelf.take(file.path)
+    yield from written.records(shelf)
     yield from keyfiles.plain_records(shelf)
     for file in shelf:
-        is_gold = file.suffix in {".key", ".tags", ".uncontr", ".contr"}
-        report.skip(file.path, "its document is missing" if is_gold else "not a known format")
+        shelf.report.skip(
+            file.path,
+            "its document is missing" if file.suffix in _BESIDE_A_TEXT else "not a known format",
+        )

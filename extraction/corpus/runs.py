@@ -9,6 +9,7 @@ from typing import Any
 import msgspec
 
 from extraction.corpus import jsonl, tabular
+from extraction.corpus.document import identifier
 from extraction.corpus.files import File
 from extraction.corpus.shelf import cell_phrases
 from extraction.errors import InputError
@@ -16,7 +17,6 @@ from extraction.errors import InputError
 _IDS = ("id", "docid", "documentid", "document", "doc", "file", "filename")
 _PHRASE = ("keyphrase", "phrase", "keyword", "term", "prediction", "text")
 _LIST = ("keyphrases", "phrases", "keywords", "terms", "predictions")
-_FORMULA_GUARD = re.compile(r"^'(?=[=+\-@])")
 
 
 class _Phrase(msgspec.Struct):
@@ -55,9 +55,9 @@ def read_run(file: File) -> RunFile:
             typed = msgspec.convert(listed, list[str | _Phrase])
         except (InputError, msgspec.ValidationError) as error:
             raise InputError(f"{place} is not run JSONL: {error}.") from error
-        run.add(jsonl.identifier(given), [p if isinstance(p, str) else p.text for p in typed])
+        run.add(identifier(given), [p if isinstance(p, str) else p.text for p in typed])
         if any(isinstance(phrase, _Phrase) and phrase.seen for phrase in typed[:1]):
-            run.seen.add(jsonl.identifier(given))
+            run.seen.add(identifier(given))
         for name in ("parameters", "versions"):
             if isinstance(fields.get(name), dict):
                 run.made.setdefault(name, fields[name])
@@ -78,7 +78,7 @@ def _in_table(file: File, seen: set[str]) -> Iterator[tuple[str, list[str]]]:
     found: dict[str, list[dict[float, str]]] = defaultdict(list)
     for number, row in table.rows:
         place = f"{file.path.name}, row {number}"
-        id_, phrase = (_FORMULA_GUARD.sub("", row[c].strip()) for c in (ids, column))
+        id_, phrase = (row[c].strip() for c in (ids, column))
         if not id_ or any(map(str.strip, row[len(table.header) :])):
             raise InputError(f"{place} has {'more cells than the header' if id_ else 'no id'}.")
         if flag is not None and row[flag].lower() == "true":

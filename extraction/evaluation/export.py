@@ -8,6 +8,7 @@ import msgspec
 
 from extraction.evaluation import tables
 from extraction.evaluation.summary import Column, Summary
+from extraction.spreadsheets import as_csv, as_xlsx
 
 
 @dataclass
@@ -69,7 +70,7 @@ class Export:
         return "".join(parts).encode()
 
     def csv(self) -> bytes:
-        return tables.as_csv(self._records()).encode()
+        return as_csv(self._records()).encode()
 
     def xlsx(self) -> bytes:
         summary = self.summary
@@ -82,7 +83,7 @@ class Export:
             ["About"],
             *([line] for line in (self.setting, summary.method, *self.notes())),
         ]
-        return tables.as_xlsx({"Scores": wide, "Tests": self._records(), "About": about})
+        return as_xlsx({"Scores": wide, "Tests": self._records(), "About": about})
 
     def json(self) -> bytes:
         return msgspec.json.format(msgspec.json.encode(self.data())) + b"\n"

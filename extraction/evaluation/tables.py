@@ -1,13 +1,8 @@
-"""Rows of cells as aligned text, CSV, XLSX, Markdown or LaTeX. Users' text stays text in each."""
+"""Rows of cells as aligned text, Markdown or LaTeX. Users' text stays text in each."""
 
-import csv
-import io
 import re
-from collections.abc import Container, Iterable, Mapping, Sequence
+from collections.abc import Container, Sequence
 
-from extraction.errors import InputError
-
-_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 _GREEK = "alpha beta gamma delta epsilon theta lambda mu sigma tau"
 _LATEX = str.maketrans(
     {mark: f"\\{mark}" for mark in "&%$#_{}"}
@@ -30,42 +25,6 @@ def as_text(rows: Sequence[Sequence[str]], left: int = 1) -> str:
         + "\n"
         for row in rows
     )
-
-
-def as_csv(rows: Iterable[Iterable[object]]) -> str:
-    """Text that a spreadsheet would run as a formula gets an apostrophe in front."""
-    out = io.StringIO()
-    csv.writer(out).writerows(
-        [
-            f"'{cell}" if isinstance(cell, str) and cell.startswith(_FORMULA_STARTS) else cell
-            for cell in row
-        ]
-        for row in rows
-    )
-    return out.getvalue()
-
-
-def as_xlsx(sheets: Mapping[str, Iterable[Sequence[object]]]) -> bytes:
-    """Each sheet's first row is its header."""
-    from xlsxwriter import Workbook
-
-    out = io.BytesIO()
-    options = {"strings_to_formulas": False, "strings_to_urls": False, "constant_memory": True}
-    with Workbook(out, options) as book:
-        bold = book.add_format({"bold": True})
-        for name, rows in sheets.items():
-            sheet = book.add_worksheet(name)
-            sheet.freeze_panes(1, 0)
-            sheet.set_column(0, 0, 36)
-            # Even with that option, `write` takes "{=...}" for a formula.
-            sheet.add_write_handler(str, lambda sheet, *cell: sheet.write_string(*cell))
-            for number, row in enumerate(rows):
-                if sheet.write_row(number, 0, row, None if number else bold):
-                    raise InputError(
-                        f"Row {number + 1:,} does not fit in XLSX, which holds 32,767 characters "
-                        "a cell and 1,048,576 rows. Choose CSV or JSONL."
-                    )
-    return out.getvalue()
 
 
 def markdown_text(text: str) -> str:

@@ -127,6 +127,10 @@ def analyse(texts: Sequence[str], languages: Sequence[str | None] = ()) -> list[
     return analyses
 
 
+def sentences_of(text: str) -> tuple[Tokens, list[range]]:
+    return _read(text, None)[:2]
+
+
 def _read(text: str, language: str | None) -> tuple[Tokens, list[range], str]:
     tokens = tokenize(text)
     if (language := language or detect(tokens.words)) != ENGLISH:

@@ -15,6 +15,8 @@ from kpweb.cli import answers, evaluate, extract, resources, site, train
         site.serve,
         site.worker,
         site.import_,
+        site.export,
+        site.token,
         site.manage,
         extract.extract,
         extract.methods,

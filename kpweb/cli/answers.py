@@ -8,13 +8,12 @@ from pathlib import Path
 import click
 
 from extraction.corpus import jsonl
-from extraction.corpus.reading import read_with_answers
 from extraction.errors import InputError, ParameterError
 from extraction.evaluation import voting
 from extraction.evaluation.agreement import MATCHING, agreement_of, reading
 from extraction.evaluation.quality import standings_of
 from extraction.evaluation.tables import as_text
-from kpweb.cli.common import documents_in, inputs_argument, say, split_option
+from kpweb.cli.common import documents_in, inputs_argument, say, split_option, table_options
 
 
 @click.command()
@@ -27,9 +26,10 @@ from kpweb.cli.common import documents_in, inputs_argument, say, split_option
 )
 @click.option("--format", "form", type=click.Choice(["table", "json"]), default="table")
 @split_option
+@table_options
 def agreement(inputs: Sequence[Path], match: str, form: str, split: str | None) -> None:
     """Pairwise Dice and Krippendorff's alpha with MASI, overall and by annotator."""
-    documents = list(documents_in(inputs, split, read_with_answers))
+    documents = list(documents_in(inputs, split, answers=True))
     measured = agreement_of(documents, MATCHING[match])
     if (overall := measured.overall()) is None:
         hint = " Vote counts do not say who chose what." * any(d.votes for d in documents)
@@ -70,6 +70,7 @@ def agreement(inputs: Sequence[Path], match: str, form: str, split: str | None) 
     "--threshold", type=float, help="Votes or levels; for share and weighted, a percentage."
 )
 @split_option
+@table_options
 def aggregate(
     inputs: Sequence[Path], kind: str, threshold: float | None, split: str | None
 ) -> None:
@@ -77,7 +78,7 @@ def aggregate(
     if threshold is None and kind != "union":
         raise ParameterError(f'The rule "{kind}" needs --threshold.')
     rule = voting.Rule(kind, 1 if threshold is None else threshold)
-    documents = voting.aggregate(list(documents_in(inputs, split, read_with_answers)), rule)
+    documents = voting.aggregate(list(documents_in(inputs, split, answers=True)), rule)
     if not (voted := [d.keyphrases for d in documents if d.keyphrases is not None]):
         raise InputError("No document has answers or vote counts.")
     sys.stdout.buffer.writelines(map(jsonl.write, documents))

@@ -1,16 +1,19 @@
 """Arguments and messages that several commands share."""
 
 import sys
+import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache
 from io import BytesIO
 from pathlib import Path, PurePosixPath
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import click
 
 from extraction.corpus.document import Document
 from extraction.corpus.files import File
-from extraction.corpus.reading import Report, read_documents
+from extraction.corpus.reading import read_documents
+from extraction.corpus.shelf import Options, Report
 
 T = TypeVar("T")
 
@@ -25,15 +28,41 @@ def say(*lines: str) -> None:
         click.echo(line, err=True)
 
 
+def table_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Adds --column and --dates, which `reading_options` then gives."""
+
+    def keep(context: click.Context, option: click.Parameter, value: object) -> None:
+        context.meta[str(option.name)] = value
+
+    hidden: dict[str, Any] = {"callback": keep, "expose_value": False}
+    command = click.option(
+        "--dates", type=click.Choice(["dmy", "mdy"]), help="The order in 01/02/2024.", **hidden
+    )(command)
+    return click.option(
+        "--column",
+        multiple=True,
+        metavar="ROLE=NAME",
+        help="A table's column for text, title, id, keyphrases...",
+        **hidden,
+    )(command)
+
+
+def reading_options() -> Options:
+    given = click.get_current_context().meta
+    pairs = (own.partition("=") for own in given.get("column", ()))
+    return Options(
+        {role.strip().lower(): name.strip() for role, _, name in pairs}, given.get("dates") or ""
+    )
+
+
 def documents_in(
-    inputs: Sequence[Path],
-    split: str | None,
-    read: Callable[[list[Path | File], Report, str | None], Iterable[Document]] = read_documents,
+    inputs: Sequence[Path], split: str | None, answers: bool = False
 ) -> Iterator[Document]:
     """Reads the inputs, where "-" is a text on standard input, and then says what was left out."""
-    stdin = File(PurePosixPath("stdin.txt"), lambda: BytesIO(sys.stdin.buffer.read()))
-    report = Report()
-    yield from read([stdin if str(path) == "-" else path for path in inputs], report, split)
+    typed = cache(sys.stdin.buffer.read)
+    stdin, report = File(PurePosixPath("stdin.text"), lambda: BytesIO(typed())), Report()
+    sources: list[Path | File] = [stdin if str(path) == "-" else path for path in inputs]
+    yield from read_documents(sources, report, split, reading_options(), answers)
     say(*report.lines())
 
 
@@ -45,3 +74,16 @@ def counted(items: Iterable[T], unit: str) -> Iterable[T]:
 
     shown: Iterable[T] = tqdm(items, unit=f" {unit}", delay=1, leave=False)
     return shown
+
+
+def stages() -> Callable[[str], None]:
+    """Says what a long command is doing, every few seconds."""
+    said = time.monotonic()
+
+    def tell(stage: str) -> None:
+        nonlocal said
+        if time.monotonic() - said > 3:
+            said = time.monotonic()
+            say(stage)
+
+    return tell

@@ -15,7 +15,7 @@ from extraction.evaluation.protocols import DEFAULT_PROTOCOL, PROTOCOLS, get_pro
 from extraction.evaluation.statistics import TESTS
 from extraction.evaluation.summary import Summary, columns_of, main_column
 from extraction.version import __version__
-from kpweb.cli.common import documents_in, say, split_option
+from kpweb.cli.common import documents_in, say, split_option, table_options
 
 
 @click.command()
@@ -32,6 +32,7 @@ from kpweb.cli.common import documents_in, say, split_option
 @click.option("--test", type=click.Choice(list(TESTS)), default="t", show_default=True)
 @click.option("--format", "form", type=click.Choice(list(FORMATS)), default="table")
 @split_option
+@table_options
 def evaluate(
     gold: Path,
     paths: Sequence[Path],

@@ -2,23 +2,31 @@
 
 import sys
 from collections.abc import Iterable, Sequence
-from functools import partial
 from itertools import chain, islice
 from pathlib import Path
 
 import click
+from msgspec.structs import replace
 
-from extraction.corpus import jsonl, runs
+from extraction.corpus import runs
 from extraction.corpus.files import file_at
-from extraction.corpus.reading import read_documents
+from extraction.corpus.writing import FORMATS
 from extraction.errors import ParameterError
-from extraction.evaluation.tables import as_csv, as_text
+from extraction.evaluation.tables import as_text
 from extraction.methods.base import Keyphrase
 from extraction.methods.learning.modelfile import method_of_model
 from extraction.methods.parameters import parameters
 from extraction.methods.registry import DEFAULT_METHOD, configure, provenance, usable_methods
 from extraction.pipeline import in_language, rank_documents, readable
-from kpweb.cli.common import counted, documents_in, inputs_argument, say, split_option
+from extraction.spreadsheets import as_csv
+from kpweb.cli.common import (
+    counted,
+    documents_in,
+    inputs_argument,
+    say,
+    split_option,
+    table_options,
+)
 
 TABLE_TOP = 10
 
@@ -44,6 +52,7 @@ TABLE_TOP = 10
 @click.option("--jobs", type=click.IntRange(1, 256), default=1, help="Processes to use.")
 @click.option("--format", "form", type=click.Choice(["table", "jsonl", "csv"]), default="table")
 @split_option
+@table_options
 def extract(
     inputs: Sequence[Path],
     name: str | None,
@@ -88,12 +97,20 @@ def extract(
 
 @click.command()
 @inputs_argument
-@click.option("--format", type=click.Choice(["jsonl"]), default="jsonl", expose_value=False)
+@click.option("--format", "form", type=click.Choice(list(FORMATS)), default="jsonl")
+@click.option(
+    "--answers", is_flag=True, help="Write the answers, where a format cannot hold the gold too."
+)
 @split_option
-def convert(inputs: Sequence[Path], split: str | None) -> None:
-    """Write any readable corpus as corpus JSONL."""
-    documents = documents_in(inputs, split, partial(read_documents, repeats=True))
-    sys.stdout.buffer.writelines(map(jsonl.write, counted(documents, "documents")))
+@table_options
+def convert(inputs: Sequence[Path], form: str, answers: bool, split: str | None) -> None:
+    """Write any readable corpus as corpus JSONL, or in another format."""
+    documents = counted(documents_in(inputs, split, answers=True), "documents")
+    if form != "jsonl" and not answers:
+        documents = (
+            own if own.keyphrases is None else replace(own, annotations=[]) for own in documents
+        )
+    sys.stdout.buffer.writelines(FORMATS[form].write(documents, answers))
 
 
 @click.command()

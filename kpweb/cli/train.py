@@ -8,7 +8,7 @@ import click
 from extraction.corpus import runs
 from extraction.errors import InputError
 from extraction.evaluation.tables import as_text
-from kpweb.cli.common import documents_in, inputs_argument, say, split_option
+from kpweb.cli.common import documents_in, inputs_argument, say, split_option, stages, table_options
 
 
 @click.command()
@@ -21,6 +21,7 @@ from kpweb.cli.common import documents_in, inputs_argument, say, split_option
     "--cross-validate", "run", type=Path, metavar="RUN", help="Write a run from five folds."
 )
 @split_option
+@table_options
 def train(
     inputs: Sequence[Path],
     out: Path,
@@ -36,16 +37,14 @@ def train(
     for path in filter(None, (out, run)):
         if path.is_dir() or not path.parent.is_dir() or path.resolve() in map(Path.resolve, inputs):
             raise InputError(f"{path} cannot be written: name a new file in a folder that exists.")
-    stages = set()
-
-    def progress(stage: str, share: float) -> None:
-        if stage not in stages:
-            stages.add(stage)
-            say(stage)
-
+    tell = stages()
     documents = [*documents_in(inputs, split)]
     training = Training(
-        documents if split else for_training(documents), method, out.stem, encoder, progress
+        documents if split else for_training(documents),
+        method,
+        out.stem,
+        encoder,
+        lambda stage, share: tell(f"{stage}: {share:.0%}"),
     )
     (model := training.model()).save(out)
     say(

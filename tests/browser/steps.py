@@ -23,6 +23,7 @@ def become_administrator(page, server):
 def upload(page, path):
     click(page, "Upload a corpus", "link")
     page.set_input_files("[name=files]", path)
+    click(page, "Preview")
     click(page, "Import")
     page.wait_for_url(re.compile(r"/corpora/\d+/$"))
 

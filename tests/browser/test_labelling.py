@@ -53,7 +53,13 @@ class Site:
 
     def answers(self):
         """The labels of each answer to the first document."""
-        first = self.page.request.get(f"{self.url}answers.jsonl").text().split("\n")[0]
+        first = (
+            self.page.request.get(
+                f"{self.url.partition('/campaigns/')[0]}/corpora/1/export/?form=jsonl&content=answers:{self.url.split('/')[-2]}"
+            )
+            .text()
+            .split("\n")[0]
+        )
         return [own["keyphrases"] for own in json.loads(first).get("annotations", [])]
 
 
@@ -318,6 +324,6 @@ def test_the_last_slot_goes_to_one_person_who_alone_can_open_it(site, new_page):
     click(second, "Start labelling", "link")
     expect(second.locator("h1")).to_contain_text("nothing more")
     assert second.goto(first.url).status == 404
-    for page in ("", "answers.jsonl", "gold/"):
+    for page in ("", "annotators.csv", "gold/"):
         second.goto(site.url + page)
         expect(second).to_have_url(re.compile("/login/"))

@@ -8,8 +8,9 @@ from hypothesis import strategies as st
 from extraction import Document, evaluate
 from extraction.errors import InputError, ParameterError
 from extraction.evaluation.protocols import PROTOCOLS
-from extraction.evaluation.tables import as_csv, as_latex
+from extraction.evaluation.tables import as_latex
 from extraction.evaluation.verdicts import judge
+from extraction.spreadsheets import as_csv
 
 GOLD = ["heat pump", "Defrost cycles", "compressor", "cold-climate housing"]
 DOCUMENT = Document("a", "A heat pump has a compressor and defrost cycles.", keyphrases=GOLD)

@@ -7,7 +7,8 @@ from hypothesis import strategies as st
 
 from extraction import Document
 from extraction.corpus import files, jsonl
-from extraction.corpus.reading import Report, read_documents
+from extraction.corpus.reading import read_documents
+from extraction.corpus.shelf import Report
 from extraction.errors import InputError
 from tests.archives import tarred, write_files, zipped
 
@@ -74,7 +75,7 @@ def test_jsonl_as_people_write_it(read):
     lines = '{"ID": 4.0, "Text": "a\\r\\nb", "split": "Dev", "keyphrases": "x; y", "year": 1999}'
     lines += '\n\n{"title": "T"}'
     assert read({"c.jsonl.gz": gzip.compress(lines.encode())}) == [
-        Document("4", "a\r\nb", split="validation", keyphrases=["x", "y"], meta={"year": 1999}),
+        Document("4", "a\r\nb", split="validation", keyphrases=["x", "y"], meta={"date": "1999"}),
         Document("c", "T", "T"),
     ]
 
@@ -108,7 +109,7 @@ def test_broken_files_are_named_and_the_rest_are_read(read):
         "line 2: it is not a JSON",
         "line 3: the text holds a NUL",
     ]
-    causes += ["line 4: Expected `str`", "photo.png: not a known format"]
+    causes += ["line 4: its text or title is not", "photo.png: not a known format"]
     assert all(cause in line for cause, line in zip(causes, read.report.skipped, strict=True))
 
 

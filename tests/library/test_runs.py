@@ -8,7 +8,7 @@ import pytest
 from extraction.corpus.files import file_at
 from extraction.corpus.runs import read_run
 from extraction.errors import InputError
-from extraction.evaluation.tables import as_xlsx
+from extraction.spreadsheets import as_xlsx
 from tests.processes import kpweb
 
 RUN = {"1": ["heat pump", "fan, large"], "b": ["=tide"]}

@@ -4,7 +4,7 @@ from django.test import Client
 from huey.contrib.djhuey import HUEY
 
 from annotation.accounts.models import User
-from annotation.corpora.services import import_documents
+from annotation.corpora.importing import import_documents
 from annotation.experiments.services import start_runs
 from extraction.methods.registry import configure
 from tests.site.helpers import work

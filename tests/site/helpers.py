@@ -15,5 +15,9 @@ def upload(client, files, url="/corpora/upload/", **fields):
     """The page that the user sees once the import has ended."""
     sent = [SimpleUploadedFile(name, as_bytes(content)) for name, content in files.items()]
     response = client.post(url, {"files": sent, **fields})
+    if response.status_code == 302:
+        if "problem" in (preview := client.get(response.url)).context:
+            return preview
+        response = client.post(response.url)
     work()
     return client.get(response.url) if response.status_code == 302 else response

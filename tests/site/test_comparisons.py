@@ -50,9 +50,9 @@ def test_a_run_records_how_it_was_made_and_downloads_whole(corpus, owner):
     run(owner, corpus, methods="chains", **{"chains.scoring": "I", "chains.fill": "False"})
     lines = [
         json.loads(line)
-        for line in owner.get(
-            f"/runs/{Run.objects.get(is_context=False).pk}.jsonl"
-        ).streaming_content
+        for line in owner.get(f"/runs/{Run.objects.get(is_context=False).pk}.jsonl")
+        .getvalue()
+        .splitlines()
     ]
     assert len(lines) == 12
     assert lines[0]["label"] == "Lexical chains, scoring=I, fill=False"

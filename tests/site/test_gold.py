@@ -77,7 +77,9 @@ def test_another_rule_over_kept_votes_makes_the_next_version(campaign, owner):
 
 def test_downloaded_answers_hide_names_and_import_with_the_same_agreement(campaign, owner):
     people.set_excluded(campaign.annotators.last(), True)
-    answers = owner.get(f"{campaign.get_absolute_url()}answers.jsonl").getvalue()
+    answers = owner.get(
+        f"/corpora/{campaign.corpus_id}/export/?form=jsonl&content=answers:{campaign.pk}"
+    ).getvalue()
     names = {own["annotator"] for own in json.loads(answers)["annotations"]}
     assert names == {person.pseudonym for person in campaign.annotators.all()}
     upload(owner, {"copy.jsonl": answers})
@@ -99,7 +101,7 @@ def test_every_page_of_a_campaign_is_for_members_only(campaign, owner, outsider)
         base + page
         for page in [
             "",
-            *"settings/ delete/ answers.jsonl invites/ annotators/ annotators.csv documents/ gold/".split(),
+            *"settings/ delete/ invites/ annotators/ annotators.csv documents/ gold/".split(),
         ]
     ]
     urls += [
@@ -107,10 +109,7 @@ def test_every_page_of_a_campaign_is_for_members_only(campaign, owner, outsider)
         person.get_absolute_url(),
         f"{person.get_absolute_url()}erase/",
     ]
-    urls += [
-        f"/gold/{gold.pk}{end}"
-        for end in ("/", "/votes/", ".jsonl", f"/difference/?from={gold.pk}")
-    ]
+    urls += [f"/gold/{gold.pk}{end}" for end in ("/", "/votes/", f"/difference/?from={gold.pk}")]
     urls += [
         f"/corpora/{campaign.corpus_id}/{page}/"
         for page in ("campaigns", "campaigns/new", "gold", "members")

@@ -35,6 +35,11 @@ Tick each phrase that tells well **what the text is about**.
 def create(campaign: Campaign, guidelines: str) -> Campaign:
     """Save a new campaign, and draw its documents."""
     random = Random(campaign.seed)
+    if campaign.judged:
+        campaign.split = campaign.judged.split or campaign.split
+        campaign.min_phrases, campaign.max_phrases = 1, MAX_PHRASES
+        campaign.practice_count, campaign.check_count, campaign.suggestions = 0, 0, None
+    _check_limits(campaign)
     campaign.save()
     _revise(campaign, guidelines)
     known = _known_tasks(campaign, random)
@@ -55,6 +60,7 @@ def create(campaign: Campaign, guidelines: str) -> Campaign:
 
 
 def update(campaign: Campaign, fields: Sequence[str], guidelines: str) -> None:
+    _check_limits(campaign)
     with slots.exclusive(campaign.pk):
         campaign.save(update_fields=fields)
         _revise(campaign, guidelines)
@@ -73,6 +79,13 @@ def delete(campaign: Campaign) -> None:
     """Gold sets that were frozen from it stay."""
     with slots.exclusive(campaign.pk):
         campaign.delete()
+
+
+def _check_limits(campaign: Campaign) -> None:
+    if campaign.imported:
+        raise InputError("Imported answers have no settings.")
+    if campaign.min_phrases > campaign.max_phrases:
+        raise InputError("The fewest phrases are more than the most.")
 
 
 def _revise(campaign: Campaign, text: str) -> None:

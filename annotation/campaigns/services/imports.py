@@ -1,67 +1,71 @@
-"""Answers that come with a corpus's files go into a closed campaign, where they are like any others."""
+"""Answers that come with a corpus's files go into closed campaigns, where they are like any others."""
 
-from collections.abc import Iterable
-from itertools import islice
+from collections import defaultdict
+from collections.abc import Mapping
 
-import msgspec
+from django.db import transaction
 from django.db.models import Count, Min
 
+from annotation.bulk import insert
 from annotation.campaigns.models import Annotator, Answer, Campaign, Task
-from annotation.campaigns.services import slots
 from annotation.corpora.models import Corpus
-from extraction.corpus.document import Document
+from extraction.corpus.document import Annotation, Document
 from extraction.evaluation.quality import answer_flags
 
 NAME = "Imported answers"
 
 
-def store_answers(corpus: Corpus, documents: Iterable[Document]) -> int:
-    """The number of answers added. A person's first answer to a document stays."""
-    answered = (document for document in documents if document.annotations)
-    campaign, before = None, 0
-    while batch := list(islice(answered, 200)):
-        if campaign is None:
-            defaults = {"name": NAME, "state": Campaign.State.CLOSED}
-            campaign, _ = corpus.campaigns.get_or_create(imported=True, defaults=defaults)
-            before = _count(campaign)
-        _store(campaign, batch)
-    if campaign is None:
-        return 0
-    sizes = campaign.tasks.annotate(size=Count("answers"))
-    campaign.answers_per_document = sizes.aggregate(fewest=Min("size"))["fewest"]
-    campaign.save(update_fields=["answers_per_document"])
-    slots.recount(campaign, campaign.tasks.all())
-    return _count(campaign) - before
+class AnswerImport:
+    """A person's first answer to a document stays."""
 
+    def __init__(self, corpus: Corpus) -> None:
+        self._corpus, self._before = corpus, self._count(corpus)
+        self._campaigns: dict[str, tuple[Campaign, dict[str, int]]] = {}
 
-def _count(campaign: Campaign) -> int:
-    return Answer.objects.filter(task__campaign=campaign).count()
+    def add(self, documents: Mapping[int, Document]) -> None:
+        by_campaign = defaultdict(list)
+        for key, document in documents.items():
+            for own in document.annotations:
+                flags = answer_flags(document.text, [label.text for label in own.keyphrases])
+                by_campaign[own.campaign or NAME].append((key, own, flags))
+        for name, answers in by_campaign.items():
+            with transaction.atomic():
+                self._store(name, answers)
 
+    def finish(self) -> int:
+        """The number of answers added. The campaigns are closed, so their tasks need no slots."""
+        for campaign, _ in self._campaigns.values():
+            fewest = campaign.tasks.annotate(size=Count("answers")).aggregate(fewest=Min("size"))[
+                "fewest"
+            ]
+            Campaign.objects.filter(pk=campaign.pk).update(answers_per_document=fewest)
+        return self._count(self._corpus) - self._before
 
-def _store(campaign: Campaign, documents: list[Document]) -> None:
-    keys = campaign.corpus.documents.filter(name__in=[d.id for d in documents]).values_list(
-        "pk", flat=True
-    )
-    Task.objects.bulk_create(
-        (Task(campaign=campaign, document_id=key) for key in keys), ignore_conflicts=True
-    )
-    tasks = dict(campaign.tasks.filter(document__in=keys).values_list("document__name", "pk"))
-    people = dict(campaign.annotators.values_list("name", "pk"))
-    answers = []
-    for document in documents:
-        for own in document.annotations:
-            if own.annotator not in people:
-                person = Annotator.objects.create(
-                    campaign=campaign, name=own.annotator, excluded=own.excluded
-                )
-                people[own.annotator] = person.pk
-            answers.append(
-                Answer(
-                    task_id=tasks[document.id],
-                    annotator_id=people[own.annotator],
-                    state=Answer.State.SUBMITTED,
-                    keyphrases=msgspec.to_builtins(own.keyphrases),
-                    flags=answer_flags(document.text, [label.text for label in own.keyphrases]),
-                )
+    def _store(self, name: str, answers: list[tuple[int, Annotation, list[str]]]) -> None:
+        if name not in self._campaigns:
+            own, _ = self._corpus.campaigns.get_or_create(
+                imported=True, name=name, state=Campaign.State.CLOSED
             )
-    Answer.objects.bulk_create(answers, batch_size=500, ignore_conflicts=True)
+            self._campaigns[name] = own, dict(own.annotators.values_list("name", "pk"))
+        campaign, people = self._campaigns[name]
+        keys = [*dict.fromkeys(key for key, _, _ in answers)]
+        insert(Task, "document", [[key] for key in keys], campaign=campaign)
+        tasks = dict(
+            campaign.tasks.filter(document__in=keys).order_by().values_list("document", "pk")
+        )
+        for _, answer, _ in answers:
+            if answer.annotator not in people:
+                people[answer.annotator] = Annotator.objects.create(
+                    campaign=campaign, name=answer.annotator, excluded=answer.excluded
+                ).pk
+        rows = [
+            (tasks[key], people[answer.annotator], answer.keyphrases, flags)
+            for key, answer, flags in answers
+        ]
+        insert(Answer, "task annotator keyphrases flags", rows, state=Answer.State.SUBMITTED)
+
+    @staticmethod
+    def _count(corpus: Corpus) -> int:
+        return Answer.objects.filter(
+            task__campaign__corpus=corpus, task__campaign__imported=True
+        ).count()

@@ -7,7 +7,8 @@ from django.db import connection
 from django.db.models import F
 from django.utils import timezone
 
-from annotation.campaigns.access import annotator_by, hashed
+from annotation.accounts.tokens import hashed
+from annotation.campaigns.access import annotator_by
 from annotation.campaigns.models import Annotator, Answer, Campaign, Invite, new_secret
 from annotation.campaigns.services import slots
 from extraction.errors import InputError
@@ -23,6 +24,8 @@ def invite(
     cap: int | None = None,
     needs_id: bool = False,
 ) -> Invite:
+    if campaign.imported:
+        raise InputError("Imported answers are a closed campaign. Start another to invite people.")
     expires = timezone.now() + timedelta(days=days)
     return campaign.invites.create(label=label, expires=expires, cap=cap, needs_id=needs_id)
 

@@ -2,7 +2,7 @@ from typing import Any
 
 from django.contrib import messages
 from django.forms import model_to_dict
-from django.http import HttpResponse, StreamingHttpResponse
+from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
@@ -10,12 +10,11 @@ from annotation.campaigns import queries
 from annotation.campaigns.access import get_campaign
 from annotation.campaigns.forms import CampaignForm
 from annotation.campaigns.markup import rendered
-from annotation.campaigns.models import MAX_PHRASES, Campaign
+from annotation.campaigns.models import Campaign
 from annotation.campaigns.results import figures
 from annotation.campaigns.services import campaigns, people
 from annotation.corpora.access import get_corpus
-from annotation.http import Request, download, errors_as_messages, errors_on, number_in, posted
-from extraction.corpus import jsonl
+from annotation.http import Request, errors_as_messages, errors_on, number_in, posted
 from extraction.evaluation.agreement import reading
 
 SHOWN = 10
@@ -42,7 +41,7 @@ def new_campaign(request: Request, corpus_id: int) -> HttpResponse:
         if pilot
         else corpus.comparisons.filter(pk=number_in(request.GET, "judge")).first()
     ):
-        campaign = Campaign(corpus=corpus, judged=judged, max_phrases=MAX_PHRASES)
+        campaign = Campaign(corpus=corpus, judged=judged)
         initial |= {} if pilot else {"guidelines": campaigns.JUDGING_GUIDELINES, "sample_size": 50}
     form = CampaignForm(*posted(request), instance=campaign, initial=initial)
     if form.is_valid():
@@ -120,13 +119,6 @@ def delete(request: Request, campaign_id: int) -> HttpResponse:
     campaigns.delete(campaign)
     messages.success(request, f"Deleted “{campaign}”.")
     return redirect("campaigns", campaign.corpus_id)
-
-
-def answers_file(request: Request, campaign_id: int) -> StreamingHttpResponse:
-    campaign = get_campaign(request.user, campaign_id)
-    return download(
-        f"answers-{campaign.pk}.jsonl", map(jsonl.write, queries.answered_documents(campaign))
-    )
 
 
 def _guidelines(campaign: Campaign) -> dict[str, str]:

@@ -9,8 +9,8 @@ from annotation.campaigns.forms import InviteForm
 from annotation.campaigns.results import figures
 from annotation.campaigns.services import people
 from annotation.corpora.queries import heading
-from annotation.http import Request, download, number_in, page_of, posted
-from extraction.evaluation.tables import as_csv
+from annotation.http import Request, download, errors_on, number_in, page_of, posted
+from extraction.spreadsheets import as_csv
 
 
 def invites(request: Request, campaign_id: int) -> HttpResponse:
@@ -22,8 +22,9 @@ def invites(request: Request, campaign_id: int) -> HttpResponse:
         return redirect("invites", campaign.pk)
     form = InviteForm(*posted(request))
     if form.is_valid():
-        people.invite(campaign, **form.cleaned_data)
-        return redirect("invites", campaign.pk)
+        with errors_on(form):
+            people.invite(campaign, **form.cleaned_data)
+            return redirect("invites", campaign.pk)
     local = request.get_host().startswith(("localhost", "127.", "[::1]"))
     return render(
         request, "campaigns/invites.html", {"campaign": campaign, "form": form, "local": local}

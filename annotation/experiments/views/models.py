@@ -39,4 +39,4 @@ def model_detail(request: Request, model_id: int) -> HttpResponse:
 
 def model_file(request: Request, model_id: int) -> StreamingHttpResponse:
     model = get_model(request.user, model_id)
-    return download(f"{model.method}-{model.pk}.model", [bytes(model.content)])
+    return download(model.file_name, [bytes(model.content)])

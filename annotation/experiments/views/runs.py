@@ -5,13 +5,13 @@ from django.views.decorators.http import require_POST
 
 from annotation.corpora.access import get_corpus
 from annotation.corpora.queries import in_split
+from annotation.corpora.uploads import as_file
 from annotation.experiments import presets, queries, services
 from annotation.experiments.access import get_run
 from annotation.experiments.forms.methods import RunForm
 from annotation.experiments.forms.runs import CompareForm, RunFileForm
 from annotation.experiments.uploads import store_run
 from annotation.http import Request, download, errors_as_messages, errors_on, posted
-from extraction.corpus.files import named_file
 
 
 def new_run(request: Request, corpus_id: int) -> HttpResponse:
@@ -57,8 +57,7 @@ def upload_run(request: Request, corpus_id: int) -> HttpResponse:
     corpus, form = get_corpus(request.user, corpus_id), RunFileForm(*posted(request))
     if form.is_valid():
         with errors_on(form):
-            sent = form.cleaned_data["file"]
-            file = named_file(sent.name, sent.open)
+            file = as_file(form.cleaned_data["file"])
             run = store_run(corpus, file, form.cleaned_data["label"], request.user)
             count, size = run.rankings.count(), in_split(corpus, run.split).count()
             for line in (

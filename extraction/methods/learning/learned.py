@@ -119,11 +119,12 @@ def _networks(inputs: Array, gold: Array) -> dict[str, Array]:
     # A label between 0 and 1 becomes two examples, one of each class.
     rows, classes = np.nonzero(weights := np.c_[1 - gold, gold])
     examples = (inputs[rows] - mean) / spread, classes, weights[rows, classes]
-    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-        fitted = [
-            MLPClassifier(UNITS, random_state=seed, **options).fit(*examples)
-            for seed in range(NETWORKS)
-        ]
+    # Stopping early is meant. A filter for the moment only would not be safe among threads.
+    warnings.filterwarnings("ignore", "Stochastic Optimizer", ConvergenceWarning)
+    fitted = [
+        MLPClassifier(UNITS, random_state=seed, **options).fit(*examples)
+        for seed in range(NETWORKS)
+    ]
     return {
         "mean": mean,
         "spread": spread,

@@ -1,0 +1,54 @@
+"""Many rows at once. Django's bulk_create spends ten times as long on each as the database does."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
+from typing import Any, TypeVar
+
+import msgspec
+from django.db import connection, models
+from django.db.models.functions import Cast
+
+T = TypeVar("T")
+BATCH = 500
+
+
+def batched(items: Iterable[T], size: int = BATCH) -> Iterator[list[T]]:
+    rest = iter(items)
+    while batch := [*islice(rest, size)]:
+        yield batch
+
+
+def insert(
+    model: type[models.Model], names: str, rows: Iterable[Sequence[Any]], **shared: Any
+) -> None:
+    """`rows` have the fields in `names`; the others are as in `shared`, or their defaults.
+
+    A row that is there already is left as it is.
+    """
+    own: list[Any] = [model._meta.get_field(name) for name in names.split()]
+    others = [
+        field for field in model._meta.concrete_fields if field not in own and not field.primary_key
+    ]
+    example = model(**shared)
+    fixed = [field.get_db_prep_save(field.pre_save(example, True), connection) for field in others]
+    is_json = [isinstance(field, models.JSONField) for field in own]
+    values = [
+        [
+            msgspec.json.encode(value).decode() if encoded else value
+            for value, encoded in zip(row, is_json, strict=True)
+        ]
+        + fixed
+        for row in rows
+    ]
+    columns = [connection.ops.quote_name(field.column) for field in own + others]
+    with connection.cursor() as cursor:
+        cursor.executemany(
+            f"INSERT INTO {model._meta.db_table} ({', '.join(columns)}) "
+            f"VALUES ({', '.join(['%s'] * len(columns))}) ON CONFLICT DO NOTHING",
+            values,
+        )
+
+
+def raw(name: str) -> models.Func:
+    """A JSON field as its text, for msgspec to decode."""
+    return Cast(name, models.TextField())

@@ -1,0 +1,231 @@
+import json
+from io import BytesIO
+from typing import Any
+
+import msgspec
+from django.db.models import QuerySet
+from django.http.response import HttpResponseBase
+from drf_spectacular.utils import extend_schema
+from rest_framework import mixins, parsers, serializers
+from rest_framework.decorators import action
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from annotation.corpora import exporting, importing, queries, services, uploads
+from annotation.corpora.access import corpora_for, get_corpus
+from annotation.corpora.models import MAX_NAME_LENGTH, Corpus, Document
+from annotation.http import download
+from annotation.jobs.api import STARTED, started
+from annotation.rest import resources as rest
+from extraction.corpus.columns import ROLES
+from extraction.corpus.files import named_file
+from extraction.corpus.shelf import Options, Report
+from extraction.corpus.writing import FORMATS
+
+
+class CorpusSerializer(serializers.ModelSerializer[Corpus]):
+    documents = serializers.SerializerMethodField()
+    splits = serializers.SerializerMethodField()
+    members = serializers.SlugRelatedField[Any]("username", many=True, read_only=True)
+
+    class Meta:
+        model = Corpus
+        fields = ("id", "name", "documents", "splits", "members", "created")
+
+    def get_documents(self, corpus: Corpus) -> int:
+        return corpus.documents.count()
+
+    def get_splits(self, corpus: Corpus) -> dict[str, int]:
+        return queries.split_sizes(corpus)
+
+
+class NewCorpus(rest.Strict):
+    name = serializers.CharField(max_length=MAX_NAME_LENGTH)
+
+
+class CorpusFilters(rest.Page):
+    name = rest.text()
+
+
+class Seed(rest.Strict):
+    seed = serializers.IntegerField(min_value=0, max_value=10**9, default=1)
+
+
+class Member(rest.Strict):
+    username = serializers.CharField(max_length=150)
+    member = serializers.BooleanField(default=True, help_text="False removes them.")
+
+
+class NewDocuments(rest.Strict):
+    documents = serializers.ListField(
+        child=serializers.DictField(),
+        min_length=1,
+        max_length=10_000,
+        help_text="As in corpus JSONL; only text is needed.",
+    )
+
+
+class ImportReport(serializers.Serializer[Any]):
+    summary = serializers.CharField()
+    lines = serializers.ListField(
+        child=serializers.CharField(), help_text="What was left out, and why."
+    )
+    counts = serializers.DictField(child=serializers.IntegerField())
+
+
+class ExportQuery(rest.Strict):
+    format = serializers.ChoiceField([*FORMATS], default="jsonl")
+    content = serializers.RegexField(
+        r"^(all|gold|answers|(gold|answers|run):[0-9]+)$",
+        default="all",
+        help_text="all, gold, answers, gold:ID, answers:CAMPAIGN or run:ID.",
+    )
+    split = rest.text(default="")
+    names = serializers.BooleanField(
+        default=False, help_text="Annotators' names in place of pseudonyms."
+    )
+
+
+class Corpora(
+    mixins.ListModelMixin, mixins.RetrieveModelMixin, mixins.DestroyModelMixin, rest.Resource
+):
+    queryset, serializer_class, filters = Corpus.objects.none(), CorpusSerializer, CorpusFilters
+
+    def get_queryset(self) -> QuerySet[Corpus]:
+        return corpora_for(self.user).order_by("pk").prefetch_related("members")
+
+    def perform_destroy(self, instance: Any) -> None:
+        services.delete(instance)
+
+    @extend_schema(request=NewCorpus, responses={201: CorpusSerializer})
+    def create(self, request: Request) -> Response:
+        """An empty corpus. To make one of files, post to /imports/."""
+        return self.made(services.create(self.given(NewCorpus)["name"], self.user))
+
+    @extend_schema(request=NewDocuments, responses=ImportReport)
+    @action(["POST"], detail=True)
+    def documents(self, request: Request, pk: str) -> Response:
+        """Add documents at once, with no job."""
+        corpus, listed = self.get_object(), self.given(NewDocuments)["documents"]
+        content = "\n".join(map(json.dumps, listed)).encode()
+        file = named_file("document.jsonl", lambda: BytesIO(content))
+        return self.made(
+            importing.import_documents([file], corpus.name, self.user, target=lambda: corpus),
+            ImportReport,
+            200,
+        )
+
+    @extend_schema(request=Seed)
+    @action(["POST"], detail=True)
+    def splits(self, request: Request, pk: str) -> Response:
+        """Split a corpus that has no splits 60 / 20 / 20."""
+        services.make_splits(corpus := self.get_object(), self.given(Seed)["seed"])
+        return self.made(corpus, status=200)
+
+    @extend_schema(request=Member)
+    @action(["POST"], detail=True)
+    def members(self, request: Request, pk: str) -> Response:
+        corpus, given = self.get_object(), self.given(Member)
+        if given["member"]:
+            services.add_member(corpus, given["username"])
+        for user in (
+            () if given["member"] else corpus.members.filter(username__iexact=given["username"])
+        ):
+            services.remove_member(corpus, user.pk)
+        return self.made(corpus, status=200)
+
+    @extend_schema(parameters=[ExportQuery], responses=rest.FILE)
+    @action(["GET"], detail=True)
+    def export(self, request: Request, pk: str) -> HttpResponseBase:
+        """Documents with their gold, answers or a run, as a streamed file."""
+        asked = self.asked(ExportQuery)
+        return download(*exporting.export(self.get_object(), asked.pop("format"), **asked))
+
+
+class DocumentSerializer(serializers.ModelSerializer[Document]):
+    class Meta:
+        model = Document
+        fields = ("id", "corpus", "name", "split", "title", "text", "meta")
+
+
+class DocumentFilters(rest.OfCorpus):
+    name = rest.text(help_text="Its id in files.")
+    split = rest.text()
+    search = rest.text()
+
+
+class Documents(mixins.ListModelMixin, mixins.RetrieveModelMixin, rest.Resource):
+    queryset, serializer_class, filters = (
+        Document.objects.none(),
+        DocumentSerializer,
+        DocumentFilters,
+    )
+
+    def get_queryset(self) -> QuerySet[Document]:
+        return Document.objects.filter(corpus__in=corpora_for(self.user))
+
+    def filter_queryset(self, queryset: QuerySet[Any]) -> QuerySet[Any]:
+        conditions = self.conditions(DocumentFilters) if self.action == "list" else {}
+        return queries.search(queryset, conditions.pop("search", "")).filter(**conditions)
+
+
+class Files(rest.Strict):
+    files = serializers.ListField(child=serializers.FileField(allow_empty_file=True), min_length=1)
+    columns = serializers.ListField(
+        child=serializers.RegexField(f"^({'|'.join(ROLES)})=", max_length=300),
+        required=False,
+        help_text="Corrections, as ROLE=NAME.",
+    )
+    dates = serializers.ChoiceField(["dmy", "mdy"], required=False)
+
+
+class NewImport(Files):
+    corpus = rest.key(required=False, help_text="To add to; with none, a corpus is made.")
+    name = rest.text(
+        MAX_NAME_LENGTH, default="", help_text="Of the new corpus; the first file's by default."
+    )
+
+
+class Preview(serializers.Serializer[Any]):
+    documents = serializers.ListField(
+        child=serializers.DictField(), help_text="The first, as in corpus JSONL."
+    )
+    columns = serializers.DictField(child=serializers.CharField(), help_text="By role.")
+    lines = serializers.ListField(child=serializers.CharField())
+
+
+class Imports(rest.Resource):
+    parser_classes = (parsers.MultiPartParser,)
+
+    @extend_schema(request=NewImport, responses=STARTED)
+    def create(self, request: Request) -> Response:
+        """Files or archives in any readable format."""
+        given = self.given(NewImport)
+        corpus = get_corpus(self.user, given["corpus"]) if "corpus" in given else None
+        return started(
+            uploads.start_import(
+                uploads.receive(given["files"], given["name"], self.user, corpus), _options(given)
+            )
+        )
+
+    @extend_schema(request=Files, responses=Preview)
+    @action(["POST"], detail=False)
+    def preview(self, request: Request) -> Response:
+        """The first documents as they would be stored. Nothing is."""
+        given, report = self.given(Files), Report()
+        documents = importing.preview(
+            [*map(uploads.as_file, given["files"])], _options(given), report
+        )
+        return Response(
+            {
+                "documents": msgspec.to_builtins(documents),
+                "columns": report.columns,
+                "lines": report.lines(),
+            }
+        )
+
+
+def _options(given: dict[str, Any]) -> Options:
+    return Options(
+        dict(own.split("=", 1) for own in given.get("columns", ())), given.get("dates", "")
+    )

@@ -1,0 +1,103 @@
+"""Gold that comes with files. A set is hidden until it is whole, and is dropped if it changes nothing."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from datetime import timedelta
+from hashlib import blake2b
+from typing import Any
+from uuid import uuid4
+
+import msgspec
+from django.db import transaction
+from django.utils import timezone
+
+from annotation.bulk import batched, insert
+from annotation.corpora.models import Corpus
+from annotation.gold.models import GoldEntry, GoldSet
+from extraction.corpus.document import Document, Gold
+from extraction.errors import KpwebError
+from extraction.evaluation.voting import Rule
+
+IMPORTED = "Imported gold"
+_LABELS = ("keyphrases", "votes", "variants")
+_PLAIN = Gold(IMPORTED, 0)  # where a file names no set
+
+
+class GoldImport:
+    def __init__(self, corpus: Corpus, files: Sequence[str]) -> None:
+        self._corpus, self._files = corpus, files
+        self._drafts: dict[tuple[str, int], GoldSet] = {}
+        GoldSet.with_drafts.filter(
+            version=0, created__lt=timezone.now() - timedelta(days=1)
+        ).delete()
+
+    def add(self, documents: Mapping[int, Document]) -> None:
+        rows = defaultdict(list)
+        for key, document in documents.items():
+            for gold in document.gold_sets or [_PLAIN]:
+                own = document if gold.keyphrases is None else gold
+                if own.keyphrases is not None or own.votes:
+                    rows[self._draft(gold)].append(
+                        (key, own.keyphrases or [], own.votes, own.variants)
+                    )
+        for draft, listed in rows.items():
+            with transaction.atomic():
+                insert(GoldEntry, "document keyphrases votes variants", listed, gold_set=draft)
+
+    def finish(self) -> int:
+        """The number of documents in the latest set that is new."""
+        size = 0
+        for (name, version), draft in sorted(
+            self._drafts.items(), key=lambda own: own[1].rule.pop("order", 0)
+        ):
+            earlier = self._corpus.gold_sets.filter(name=name)
+            if not version and (last := earlier.first()):
+                self._carry_over(last, draft)
+            if any(
+                _content(own) == _content(draft) for own in (earlier if version else earlier[:1])
+            ):
+                draft.delete()
+                continue
+            with transaction.atomic():
+                taken = [*earlier.values_list("version", flat=True)]
+                draft.name, draft.created = name, timezone.now()
+                draft.version = (
+                    version if version and version not in taken else max(taken, default=0) + 1
+                )
+                draft.save()
+            size = draft.entries.count()
+        return size
+
+    def _draft(self, gold: Gold) -> GoldSet:
+        if (key := (gold.name, max(min(gold.version, 10**6), 0))) not in self._drafts:
+            self._drafts[key] = GoldSet.with_drafts.create(
+                corpus=self._corpus, name=uuid4().hex, version=0, rule=self._rule(gold.rule)
+            )
+        return self._drafts[key]
+
+    def _rule(self, given: Mapping[str, Any]) -> dict[str, Any]:
+        """A file may say anything, and pages rely on a rule's kind and threshold."""
+        order = {"order": given["order"]} if isinstance(given.get("order"), int) else {}
+        with suppress(KpwebError, KeyError, TypeError):
+            Rule(given["kind"], given["threshold"])
+            return {
+                name: value for name, value in given.items() if name not in {"campaign_id", "order"}
+            } | order
+        files = given["files"] if isinstance(given.get("files"), list) else self._files
+        return {"kind": "imported", "files": [*map(str, files)]} | order
+
+    def _carry_over(self, last: GoldSet, draft: GoldSet) -> None:
+        """More gold adds to the imported gold that there was."""
+        draft.rule["files"] = [*last.rule.get("files", ()), *self._files]
+        for batch in batched(last.entries.values_list("pk", flat=True)):
+            with transaction.atomic():
+                rows = GoldEntry.objects.filter(pk__in=batch).values_list("document", *_LABELS)
+                insert(GoldEntry, "document keyphrases votes variants", rows, gold_set=draft)
+
+
+def _content(gold: GoldSet) -> bytes:
+    checksum = blake2b()
+    for row in gold.entries.order_by("document").values_list("document", *_LABELS).iterator():
+        checksum.update(msgspec.json.encode(row, order="sorted"))
+    return checksum.digest()

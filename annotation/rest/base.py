@@ -1,0 +1,68 @@
+"""DRF's policies: who may call, how often, and in what form."""
+
+from typing import Any
+
+from django.conf import settings
+from django.core.cache import caches
+from django.core.exceptions import RequestDataTooBig
+from rest_framework import (
+    negotiation,
+    pagination,
+    parsers,
+    permissions,
+    throttling,
+)
+from rest_framework.request import Request
+
+from annotation.accounts.models import User
+
+
+class Pagination(pagination.LimitOffsetPagination):
+    default_limit, max_limit = 100, 1000
+
+    def get_schema_operation_parameters(self, view: Any) -> list[Any]:
+        return []  # they are among each view's filters
+
+
+class MayUse(permissions.BasePermission):
+    """A read-only token can still extract, since that stores nothing."""
+
+    message = "This token is read-only."
+
+    def has_permission(self, request: Request, view: Any) -> bool:
+        stores = request.method not in permissions.SAFE_METHODS and not getattr(
+            view, "stores_nothing", False
+        )
+        return isinstance(request.user, User) and not (
+            stores and getattr(request.auth, "read_only", False)
+        )
+
+
+class JsonOnly(negotiation.DefaultContentNegotiation):
+    """A file has its own type whatever is accepted, and all else is JSON."""
+
+    def select_renderer(
+        self, request: Request, renderers: Any, format_suffix: str | None = None
+    ) -> Any:
+        return renderers[0], renderers[0].media_type
+
+
+class RateLimit(throttling.SimpleRateThrottle):
+    cache = caches["rates"]
+    scope = "requests"
+
+    def get_cache_key(self, request: Request, view: Any) -> str:
+        who = request.user if request.user and request.user.pk else request.auth
+        return f"{type(who).__name__}:{who.pk}" if who else self.get_ident(request)  # type: ignore[union-attr]
+
+
+class BoundedJson(parsers.JSONParser):
+    """DRF reads the stream itself, past Django's limit on a body."""
+
+    def parse(self, stream: Any, media_type: str | None = None, parser_context: Any = None) -> Any:
+        if (
+            int(parser_context["request"].META.get("CONTENT_LENGTH") or 0)
+            > settings.DATA_UPLOAD_MAX_MEMORY_SIZE
+        ):
+            raise RequestDataTooBig
+        return super().parse(stream, media_type, parser_context)
