@@ -6,7 +6,18 @@ from tempfile import TemporaryDirectory
 import click
 
 import kpweb  # noqa: F401  # sets up this process as the command does
-from benchmarks import accuracy, careless, index, interfaces, labelling, methods, speed, workbench
+from benchmarks import (
+    accuracy,
+    careless,
+    exploring,
+    index,
+    interfaces,
+    labelling,
+    methods,
+    speed,
+    transfer,
+    workbench,
+)
 from benchmarks.bench import Bench
 
 # In order: the others run over the index that the first one builds.
@@ -17,6 +28,8 @@ PARTS = {
     "speed": speed.measure,
     "interfaces": interfaces.measure,
     "workbench": workbench.measure,
+    "exploring": exploring.measure,
+    "transfer": transfer.measure,
     "careless": careless.measure,
     "labelling": labelling.measure,
 }
@@ -35,7 +48,13 @@ def benchmark(data: Path, parts: tuple[str, ...]) -> None:
     with TemporaryDirectory() as folder:
         os.environ["KPWEB_HOME"] = folder
         bench = Bench(data, Path(folder))
-        if "index" not in parts and {*parts} - {"careless", "labelling", "methods"}:
+        if "index" not in parts and {*parts} - {
+            "careless",
+            "labelling",
+            "methods",
+            "transfer",
+            "exploring",
+        }:
             bench.kpweb("wikipedia", "build", *bench.dumps)
         for name, measure in PARTS.items():
             if name in parts or not parts:

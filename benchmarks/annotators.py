@@ -3,9 +3,10 @@
 import json
 import re
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from itertools import islice
 from random import Random
+from tempfile import mkdtemp
 from typing import Any
 from uuid import uuid4
 
@@ -21,7 +22,7 @@ _NO_CALLS_HOME = {
     "LATEST_VERSION_CHECK": "false",
     "FEATURE_FLAGS_OFFLINE": "true",
 }
-_CONFIG = """<View><Labels name="label" toName="text"><Label value="key"/></Labels>
+CONFIG = """<View><Labels name="label" toName="text"><Label value="key"/></Labels>
 <Text name="text" value="$text"/></View>"""
 
 
@@ -60,7 +61,7 @@ class KpwebAnnotator:
 
 class LabelStudioAnnotator:
     def __init__(self, port: int, project: int, number: int) -> None:
-        self.browser, self.random = _signed_up(port, number), Random(number)
+        self.browser, self.random = signed_up(port, number), Random(number)
         self.next = f"/api/projects/{project}/next/"
         self.task = json.loads(self.browser.get(self.next))
 
@@ -80,21 +81,25 @@ class LabelStudioAnnotator:
 def label_studio(
     bench: Bench, texts: Sequence[str], people: int
 ) -> Iterator[list[LabelStudioAnnotator]]:
-    """As its `start` command serves it, on its default SQLite."""
-    program = peer(LABEL_STUDIO).with_name("label-studio")
-    options = ["--no-browser", "--internal-host", "127.0.0.1", "--log-level", "ERROR"]
-    folders = ("LABEL_STUDIO_BASE_DATA_DIR", "XDG_CONFIG_HOME", "XDG_CACHE_HOME")
-    env = _NO_CALLS_HOME | dict.fromkeys(folders, str(bench.folder / "label-studio"))
-    log = bench.folder / "label-studio.log"
-    with serving(lambda port: [program, "start", *options, "--port", port], log, env) as port:
-        owner = _signed_up(port, people)
-        settings = {"title": "Benchmark", "label_config": _CONFIG, "maximum_annotations": people}
+    with label_studio_server(bench) as port:
+        owner = signed_up(port, people)
+        settings = {"title": "Benchmark", "label_config": CONFIG, "maximum_annotations": people}
         project = owner.send("/api/projects/", settings)["id"]
         owner.send(f"/api/projects/{project}/import", [{"text": text} for text in texts])
         yield [LabelStudioAnnotator(port, project, number) for number in range(people)]
 
 
-def _signed_up(port: int, number: int) -> Browser:
+def label_studio_server(bench: Bench) -> AbstractContextManager[int]:
+    """As its `start` command serves it, on its default SQLite."""
+    program = peer(LABEL_STUDIO).with_name("label-studio")
+    options = ["--no-browser", "--internal-host", "127.0.0.1", "--log-level", "ERROR"]
+    folders = ("LABEL_STUDIO_BASE_DATA_DIR", "XDG_CONFIG_HOME", "XDG_CACHE_HOME")
+    env = _NO_CALLS_HOME | dict.fromkeys(folders, mkdtemp(dir=bench.folder))
+    log = bench.folder / "label-studio.log"
+    return serving(lambda port: [program, "start", *options, "--port", port], log, env)
+
+
+def signed_up(port: int, number: int) -> Browser:
     browser = Browser(port)
     browser.get("/user/signup/")
     browser.fill("/user/signup/", email=f"simulated{number}@example.org", password=uuid4().hex)

@@ -2,14 +2,14 @@
 
 import time
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from statistics import median, quantiles
 from typing import Any
 
 import extraction
 from benchmarks.annotators import KpwebAnnotator, label_studio
-from benchmarks.bench import CORPORA, Bench, print_table
+from benchmarks.bench import CORPORA, Bench, print_table, seconds
 from benchmarks.web import kpweb_serve, serving
 
 PEOPLE = 20
@@ -46,7 +46,7 @@ def _load(port: int) -> None:
     def work(annotator: KpwebAnnotator) -> list[float]:
         times = []
         while annotator.task:  # any error ends the benchmark
-            times.append(_seconds(lambda: annotator.submit(autosave=True)))
+            times.append(seconds(lambda: annotator.submit(autosave=True)))
         return times
 
     rows = []
@@ -98,7 +98,7 @@ def _side_by_side(tools: dict[str, Sequence[Any]]) -> None:
     rates: dict[str, list[float]] = {name: [] for name in tools}
     for _ in range(ROUNDS):
         for name, annotators in tools.items():
-            times[name] += [_seconds(annotators[0].submit) for _ in range(ALONE)]
+            times[name] += [seconds(annotators[0].submit) for _ in range(ALONE)]
             started = time.perf_counter()
             with ThreadPoolExecutor(PEOPLE) as pool:
                 done = sum(pool.map(work, annotators))
@@ -111,9 +111,3 @@ def _side_by_side(tools: dict[str, Sequence[Any]]) -> None:
     (their_ms, their_rate), (our_ms, our_rate) = figures.values()
     rows.append(["Ratio", f"{their_ms / our_ms:.1f}", f"{our_rate / their_rate:.1f}", ""])
     print_table(["Tool", "Submit and next, ms", f"A second, {PEOPLE} at once", "Errors"], rows)
-
-
-def _seconds(call: Callable[[], object]) -> float:
-    started = time.perf_counter()
-    call()
-    return time.perf_counter() - started

@@ -19,7 +19,8 @@ import psutil
 class Browser:
     """One connection that is kept open, with its cookies."""
 
-    def __init__(self, port: int) -> None:
+    def __init__(self, port: int, token: str = "") -> None:
+        self._authorization = {"Authorization": f"Bearer {token}"} if token else {}
         self._connection = HTTPConnection("127.0.0.1", port, timeout=300)
         self.cookies: dict[str, str] = {}
         self.location = ""
@@ -39,7 +40,7 @@ class Browser:
             "Cookie": "; ".join(map("=".join, self.cookies.items())),
             "X-CSRFToken": self.cookies.get("kpweb_csrf") or self.cookies.get("csrftoken", ""),
         }
-        self._connection.request(method, path, body.encode(), headers)
+        self._connection.request(method, path, body.encode(), headers | self._authorization)
         response = self._connection.getresponse()
         content = response.read()
         for cookie in response.headers.get_all("Set-Cookie", ()):

@@ -12,6 +12,7 @@ from annotation.campaigns import api as campaigns
 from annotation.campaigns.labelling_api import Labelling
 from annotation.corpora import api as corpora
 from annotation.experiments.api import comparisons, methods, models, runs
+from annotation.explore import api as explore
 from annotation.gold.api import GoldSets
 from annotation.jobs.api import Jobs
 from annotation.rest.errors import not_found
@@ -31,6 +32,9 @@ RESOURCES = {
     "comparisons": comparisons.Comparisons,
     "sweeps": models.Sweeps,
     "models": models.Models,
+    "explore": explore.Explore,
+    "topics": explore.Topics,
+    "merges": explore.Merges,
     "jobs": Jobs,
 }
 router = SimpleRouter()

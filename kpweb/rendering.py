@@ -14,7 +14,7 @@ class FormRenderer(TemplatesSetting):
 
 
 @register.simple_tag(takes_context=True)
-def tab(context: template.RequestContext, label: str, view: str, *arguments: int) -> str:
+def tab(context: template.RequestContext, label: str, view: str, *arguments: object) -> str:
     url = reverse(view, args=arguments)
     current = "page" if url == context.request.path else "false"
     return format_html('<a href="{}" aria-current="{}">{}</a>', url, current, label)

@@ -41,6 +41,7 @@ INSTALLED_APPS = [
     "annotation.gold",
     "annotation.experiments",
     "annotation.campaigns",
+    "annotation.explore",
     "annotation.resources",
 ]
 MIDDLEWARE = [

@@ -21,5 +21,6 @@ urlpatterns = [
     path("", include("annotation.corpora.urls")),
     path("", include("annotation.gold.urls")),
     path("", include("annotation.experiments.urls")),
+    path("", include("annotation.explore.urls")),
     path("", include("annotation.resources.urls")),
 ]

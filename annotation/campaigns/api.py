@@ -46,7 +46,11 @@ class CampaignSettings(rest.Strict, serializers.ModelSerializer[Campaign]):
     guidelines = serializers.CharField(max_length=MAX_TEXT, required=False, help_text="Markdown.")
     consent = rest.text(MAX_TEXT)
     completion_url = serializers.RegexField(
-        r"^(https?://\S+)?$", max_length=500, required=False, allow_blank=True
+        r"^(https?://[!-~]+)?$",
+        trim_whitespace=False,
+        max_length=500,
+        required=False,
+        allow_blank=True,
     )
     suggestions = rest.key(required=False, allow_null=True, help_text="A run.")
 
@@ -269,7 +273,7 @@ class InviteSerializer(serializers.ModelSerializer[Invite]):
 
 class NewInvite(rest.Strict):
     campaign = rest.key()
-    label = rest.text(100)
+    label = rest.text(100)  # type: ignore[assignment]
     days = serializers.IntegerField(min_value=1, max_value=3650, default=people.INVITE_DAYS)
     cap = serializers.IntegerField(min_value=1, max_value=10**6, required=False)
     needs_id = serializers.BooleanField(default=False)

@@ -44,16 +44,17 @@ def start_runs(
     """One job for all the methods, so that each document is analysed once.
 
     It ends in a comparison against `gold`, or else against the corpus's latest gold set. `onward`
-    may name a run to compare `beside` them, or say that the first is to `suggest` in a campaign.
+    may name a run to compare `beside` them, or say that the first is to `suggest` or to `explore`.
     """
     chunks = list(key_ranges(in_split(corpus, split), len(methods)))
     if not chunks:
         raise InputError("There are no documents to run on.")
     labels = ", ".join(dict.fromkeys(method.label() for method in methods)) or "the plain baselines"
     parameters = {"gold": gold and gold.pk, "protocol": protocol, "preset": preset, **onward}
+    context = [] if onward.keys() & {"suggest", "explore"} else _lacking_baselines(corpus, split)
     with transaction.atomic():
         job = jobs.start(RunHandler, f"Run {labels} on “{corpus.name}”", owner, parameters, chunks)
-        for number, method in enumerate([*methods, *_lacking_baselines(corpus, split)]):
+        for number, method in enumerate([*methods, *context]):
             corpus.runs.create(
                 job=job,
                 split=split,
@@ -162,6 +163,8 @@ class RunHandler(Handler):
         )
         if given.get("suggest"):
             url = reverse("new-campaign", args=[corpus.pk], query={"suggestions": runs[0].pk})
+        elif given.get("explore"):
+            url = reverse("explore", args=[corpus.pk])
         elif asked_for:
             gold = GoldSet.objects.filter(pk=given["gold"]).first() or latest_gold(corpus)
             beside = corpus.runs.filter(pk=given.get("beside", 0))

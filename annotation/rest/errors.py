@@ -13,6 +13,14 @@ from rest_framework.response import Response
 
 from extraction.errors import KpwebError
 
+# Faults that a schema cannot state, such as a name of spaces alone.
+_BEYOND_THE_SCHEMA = {
+    "blank",
+    "empty",
+    "null_characters_not_allowed",
+    "surrogate_characters_not_allowed",
+}
+
 
 def error(code: str, message: str, by_field: object = None) -> dict[str, Any]:
     return {"error": {"code": code, "message": message, "by_field": by_field or {}}}
@@ -20,7 +28,7 @@ def error(code: str, message: str, by_field: object = None) -> dict[str, Any]:
 
 def handle(raised: Exception, context: dict[str, Any]) -> Response | None:
     if isinstance(raised, KpwebError):
-        return Response(error("refused", str(raised)), 422)
+        return Response(error("refused", str(raised)), 409)
     if isinstance(raised, RequestDataTooBig | TooManyFilesSent):
         return Response(
             error("too_large", "The request is too large. Send less at once, or import a file."),
@@ -30,9 +38,11 @@ def handle(raised: Exception, context: dict[str, Any]) -> Response | None:
         raised = exceptions.ParseError("The JSON is nested too deeply.")
     if response := views.exception_handler(raised, context):
         if isinstance(raised, exceptions.ValidationError):
+            if _BEYOND_THE_SCHEMA.issuperset(own.code for _, own in _flat(response.data)):
+                response.status_code = 409
             response.data = error(
                 "invalid",
-                " ".join(_flat(response.data)),
+                " ".join(place + own for place, own in _flat(response.data)),
                 response.data if isinstance(response.data, dict) else None,
             )
         else:
@@ -40,13 +50,13 @@ def handle(raised: Exception, context: dict[str, Any]) -> Response | None:
     return response
 
 
-def _flat(detail: Any, place: str = "") -> Iterable[str]:
+def _flat(detail: Any, place: str = "") -> Iterable[tuple[str, Any]]:
     if isinstance(detail, dict):
         return (line for name, own in detail.items() for line in _flat(own, f"{place}{name}: "))
     return (
         (line for own in detail for line in _flat(own, place))
         if isinstance(detail, list)
-        else [f"{place}{detail}"]
+        else [(place, detail)]
     )
 
 

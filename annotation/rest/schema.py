@@ -7,7 +7,7 @@ from rest_framework import (
     serializers,
 )
 
-from annotation.rest.resources import Strict
+from annotation.rest.resources import MAX_KEY, Strict
 
 
 class Problem(serializers.Serializer[Any]):
@@ -27,14 +27,18 @@ _ERRORS = {
     "404": "It does not exist, or is not yours.",
     "413": "The request is too large.",
     "415": "The body has another content type.",
-    "422": "The request is well formed, but cannot be carried out; the message says why.",
+    "409": "The request is well formed, but cannot be carried out; the message says why.",
     "429": "Too many requests; wait for Retry-After seconds.",
 }
 
 
 class Schema(AutoSchema):
     def get_override_parameters(self) -> list[Any]:
-        return [self.view.filters] if getattr(self.view, "action", "") == "list" else []
+        return (
+            [getattr(self.view, "filters", None)]
+            if getattr(self.view, "action", "") == "list"
+            else []
+        )
 
     def get_operation(self, *args: Any, **kwargs: Any) -> Any:
         if not (operation := super().get_operation(*args, **kwargs)):
@@ -43,6 +47,9 @@ class Schema(AutoSchema):
         operation["responses"] = {
             code: {"description": own, "content": content} for code, own in _ERRORS.items()
         } | operation["responses"]
+        for parameter in operation.get("parameters", ()):
+            if parameter["in"] == "path":
+                parameter["schema"] = {"type": "integer", "minimum": 1, "maximum": MAX_KEY}
         if "requestBody" in operation:
             operation["requestBody"]["required"] = True
         return operation

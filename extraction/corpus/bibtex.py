@@ -29,13 +29,14 @@ def records(shelf: Shelf) -> Iterator[Record]:
 
 
 def _entries(shelf: Shelf, file: File) -> Iterator[Record]:
-    import bibtexparser
+    from bibtexparser.entrypoint import parse_string
+    from bibtexparser.model import Entry, ParsingFailedBlock
 
     logging.getLogger("bibtexparser").setLevel(logging.CRITICAL)  # we report its failures ourselves
-    library = bibtexparser.parse_string(file.text())
+    library = parse_string(file.text())
     # An entry whose key is taken, or that has a field twice, is whole all the same.
     blocks = [getattr(block, "ignore_error_block", None) or block for block in library.blocks]
-    entries = [block for block in blocks if isinstance(block, bibtexparser.model.Entry)]
+    entries = [block for block in blocks if isinstance(block, Entry)]
     read = [
         {field.key.lower(): _plain(str(field.value)) for field in entry.fields} for entry in entries
     ]
@@ -55,7 +56,7 @@ def _entries(shelf: Shelf, file: File) -> Iterator[Record]:
             f"{file.path}, entry {entry.key}", partial(bibliographic, shelf, file, fields, _NAMES)
         )
     for block in blocks:
-        if isinstance(block, bibtexparser.model.ParsingFailedBlock):
+        if isinstance(block, ParsingFailedBlock):
             yield Record(
                 f"{file.path}, line {(block.start_line or 0) + 1}",
                 partial(fail, "the entry is malformed"),

@@ -121,7 +121,7 @@ class Columns:
             title=title or str(own.get("heading", "")),
             split=split_name(str(own.get("split", ""))) or self._file.split,
             keyphrases=self._keyphrases(own.get("keyphrases")),
-            meta=meta | self._facts(own),
+            meta=self._facts(own) | meta,
         )
 
     def _keyphrases(self, given: object) -> list[str] | None:

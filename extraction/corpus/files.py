@@ -13,7 +13,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from functools import cached_property, partial
-from itertools import filterfalse, islice
+from itertools import islice
 from pathlib import Path, PurePosixPath
 from tempfile import TemporaryFile
 from types import SimpleNamespace
@@ -107,7 +107,9 @@ class File:
         with self._stream() as stream:
             # Plain ASCII says nothing, and a large file may have its first accent near the end.
             blocks = iter(lambda: stream.read(1 << 14) + stream.readline(1 << 20), b"")
-            telling = next(blocks, b"") + b"".join(islice(filterfalse(bytes.isascii, blocks), 12))
+            telling = next(blocks, b"") + b"".join(
+                islice((own for own in blocks if not own.isascii()), 12)
+            )
         if encoding := chardet.detect(telling, max_bytes=len(telling) + 1, prefer_superset=True)[
             "encoding"
         ]:

@@ -18,7 +18,7 @@ _BOOKKEEPING = {"annotator", "annotation_id", "created_at", "updated_at", "lead_
 def read(fields: Fields, file: File) -> tuple[Fields, list[Annotation]] | None:
     """Its data and its answers, or None if it is not Label Studio's."""
     if isinstance(data := fields.get("data"), dict):
-        done = fields.get("annotations", fields.get("completions", []))
+        done = fields.get("annotations") or fields.get("completions") or []
         kept = [own for own in done if not (own.get("was_cancelled") or own.get("skipped"))]
         answers = [
             (own.get("completed_by"), [part.get("value", {}) for part in own.get("result", [])])

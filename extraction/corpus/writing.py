@@ -19,36 +19,26 @@ _FACTS = ("date", "authors", "recipients", "place", "destination")
 
 
 def _rows(documents: Documents, answers: bool) -> Iterator[list[object]]:
-    """A row for each document, or for each phrase of each answer."""
-    if answers:
-        yield ["id", "annotator", "campaign", "excluded", "rank", "keyphrase", "spans", "suggested"]
-        for document, answer in ((d, own) for d in documents for own in d.annotations):
-            who = [document.id, answer.annotator, answer.campaign, answer.excluded]
-            for rank, own in enumerate(answer.keyphrases, 1):
-                yield [
-                    *who,
-                    rank,
-                    own.text,
-                    "; ".join(f"{a}:{b}" for a, b in own.spans),
-                    own.suggested,
-                ]
-            yield from [who] * (not answer.keyphrases)
-        return
+    return _answer_rows(documents) if answers else _document_rows(documents)
+
+
+def _answer_rows(documents: Documents) -> Iterator[list[object]]:
+    """A row for each phrase, or one for an empty answer."""
+    yield ["id", "annotator", "campaign", "excluded", "rank", "keyphrase", "spans", "suggested"]
+    for document, answer in ((d, own) for d in documents for own in d.annotations):
+        who = [document.id, answer.annotator, answer.campaign, answer.excluded]
+        for rank, own in enumerate(answer.keyphrases, 1):
+            yield [*who, rank, own.text, "; ".join(f"{a}:{b}" for a, b in own.spans), own.suggested]
+        yield from [who] * (not answer.keyphrases)
+
+
+def _document_rows(documents: Documents) -> Iterator[list[object]]:
     yield ["id", "title", "heading", "text", "split", "keyphrases", "votes", *_FACTS, "metadata"]
     for own in documents:
         titles = [own.title, ""] if own.text.startswith(own.title) else ["", own.title]
-        facts = (_cell(own.meta.get(name)) for name in _FACTS)
         others = {name: value for name, value in own.meta.items() if name not in _FACTS}
-        yield [
-            own.id,
-            *titles,
-            own.text,
-            own.split,
-            _cell(own.keyphrases),
-            _cell(own.votes or None),
-            *facts,
-            _cell(others or None),
-        ]
+        listed = [own.keyphrases, own.votes or None, *map(own.meta.get, _FACTS), others or None]
+        yield [own.id, *titles, own.text, own.split, *map(_cell, listed)]
 
 
 def _cell(value: object) -> object:

@@ -20,6 +20,7 @@ from extraction.methods.phrasegraph import PhraseGraph
 from extraction.tables import Array
 from extraction.text.analysis import Analysis
 from extraction.text.candidates import Candidate, select
+from extraction.text.keys import phrase_key
 
 Terms = Sequence[Sequence[str]]
 
@@ -116,6 +117,8 @@ class PhraseGraphMethod(Method, frozen=True, kw_only=True):
 
     def relate(self, a: str, b: str) -> dict[str, Any]:
         """Two phrases with no other context."""
+        if not (phrase_key(a) and phrase_key(b)):
+            raise ParameterError("Each phrase needs a word.")
         measure = self.measure()
         terms = [split_terms(phrase, measure.knowledge()) for phrase in (a, b)]
         return PhraseGraph(terms, measure, self.senses, self.context_weight).pair()

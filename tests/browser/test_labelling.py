@@ -43,6 +43,7 @@ class Site:
         )
         self.page.goto(self.server.url)
         upload(self.page, path)
+        self.corpus_url = self.page.url
 
     def campaign(self, *documents, **settings):
         if documents:
@@ -53,13 +54,8 @@ class Site:
 
     def answers(self):
         """The labels of each answer to the first document."""
-        first = (
-            self.page.request.get(
-                f"{self.url.partition('/campaigns/')[0]}/corpora/1/export/?form=jsonl&content=answers:{self.url.split('/')[-2]}"
-            )
-            .text()
-            .split("\n")[0]
-        )
+        export = f"{self.corpus_url}export/?form=jsonl&content=answers:{self.url.split('/')[-2]}"
+        first = self.page.request.get(export).text().split("\n")[0] or "{}"
         return [own["keyphrases"] for own in json.loads(first).get("annotations", [])]
 
 

@@ -8,6 +8,7 @@ import sys
 from pathlib import Path
 
 import pytest
+import requests
 
 from tests.processes import Server, kpweb
 from tests.texts import SAMPLE
@@ -48,6 +49,12 @@ def test_the_manuals_examples_run(api):
 
 def test_schemathesis_finds_nothing(api):
     run_examples(api)  # so that there are things to find by id
+    for route, body in {
+        "campaigns": {"corpus": 1, "name": "Pilot"},
+        "invites": {"campaign": 1},
+    }.items():
+        headers = {"Authorization": f"Bearer {api['TOKEN']}"}
+        assert requests.post(f"{api['KPWEB']}/api/v1/{route}/", json=body, headers=headers).ok
     command = [
         sys.executable,
         "-m",

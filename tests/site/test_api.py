@@ -67,11 +67,11 @@ def test_extraction_is_the_librarys(script):
     [
         ("extract/", {"txt": "a"}, 400, "txt: There is no such field"),
         ("extract/", {"text": 1}, 400, "text: It has the wrong type"),
-        ("extract/", {"text": "a", "parameters": {"x": 1}}, 422, 'no parameter "x"'),
+        ("extract/", {"text": "a", "parameters": {"x": 1}}, 409, 'no parameter "x"'),
         (
             "extract/",
             {"text": "a", "method": "semantic", "parameters": {"model": "folder"}},
-            422,
+            409,
             "cannot be set here",
         ),
         ("extract/", {"text": "a" * 11 * 2**20}, 413, "too large"),
@@ -93,7 +93,9 @@ def test_too_many_requests_are_told_to_wait(script, monkeypatch):
 
 def test_from_files_through_labelling_to_scores_and_graphs(script, outsider):
     files = [
-        SimpleUploadedFile("a.csv", b"Wording\nHeat pumps warm old houses.\nGas boilers burn fuel.")
+        SimpleUploadedFile(
+            "a.csv", b"Wording\nHeat pumps warm old houses.\nGas boilers are noisy machines."
+        )
     ]
     job = script.post("/api/v1/imports/", {"files": files, "columns": "text=Wording"}).json()
     work()
@@ -120,7 +122,7 @@ def test_from_files_through_labelling_to_scores_and_graphs(script, outsider):
     people[0].ask("PUT", f"labelling/{last}/", {"keyphrases": []}, 404)
     assert (
         "changed in another"
-        in people[1].ask("PUT", f"labelling/{last}/", {"keyphrases": []}, 422)["error"]["message"]
+        in people[1].ask("PUT", f"labelling/{last}/", {"keyphrases": []}, 409)["error"]["message"]
     )
     people[0].ask("GET", f"campaigns/{campaign}/answers/", status=401)
     assert script.ask("GET", f"campaigns/{campaign}/agreement/")["dice"] == 1
@@ -138,7 +140,7 @@ def test_from_files_through_labelling_to_scores_and_graphs(script, outsider):
         ]
         == 1
     )
-    script.ask("GET", f"comparisons/{made['comparison']}/scores/?split=test", status=422)
+    script.ask("GET", f"comparisons/{made['comparison']}/scores/?split=test", status=409)
     graph = f"runs/{made['runs'][0]}/graph/?document={page['results'][0]['id']}"
     cytoscape = networkx.cytoscape_graph(script.ask("GET", graph))
     graphml = networkx.read_graphml(

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from random import Random
 
+from django.core.exceptions import ValidationError
 from django.db import transaction
 
 from annotation.campaigns.models import MAX_PHRASES, Campaign, Task
@@ -84,6 +85,10 @@ def delete(campaign: Campaign) -> None:
 def _check_limits(campaign: Campaign) -> None:
     if campaign.imported:
         raise InputError("Imported answers have no settings.")
+    try:
+        Campaign._meta.get_field("completion_url").run_validators(campaign.completion_url)
+    except ValidationError as error:
+        raise InputError("The completion link is no URL.") from error
     if campaign.min_phrases > campaign.max_phrases:
         raise InputError("The fewest phrases are more than the most.")
 

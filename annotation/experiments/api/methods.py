@@ -168,7 +168,7 @@ class MethodSerializer(serializers.Serializer[Any]):
 
 
 class Pair(rest.Strict):
-    a, b = (serializers.RegexField(r"[^\W_]", max_length=200) for _ in range(2))
+    a, b = (serializers.CharField(max_length=200) for _ in range(2))
     measure = serializers.ChoiceField([*MEASURES], required=False)
 
 

@@ -1,5 +1,5 @@
 // ECharts options for each kind of chart. Series differ in symbol and dash too, so they survive print.
-const COLOURS = ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#8a7f00", "#777"];
+export const COLOURS = ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#8a7f00", "#777"];
 const SYMBOLS = ["circle", "rect", "triangle", "diamond", "emptyCircle", "emptyRect", "emptyTriangle"];
 const DASHES = ["solid", "dashed", "dotted"];
 
@@ -30,7 +30,7 @@ export function option(chart, theme, width) {
 function seriesOf({ header, rows }, type) {
   return header.slice(1).map((name, n) => ({
     name, type, data: rows.map((row) => [row[0], row[n + 1]]),
-    symbol: SYMBOLS[n % SYMBOLS.length], symbolSize: rows.length > 30 ? 3 : 7,
+    showAllSymbol: true, symbol: SYMBOLS[n % SYMBOLS.length], symbolSize: rows.length > 30 ? 3 : 7,
     lineStyle: { type: DASHES[Math.floor(n / 3) % DASHES.length] },
   }));
 }

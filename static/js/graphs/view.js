@@ -83,6 +83,10 @@ export class GraphView {
     return node.score;
   }
 
+  scoreText(node) {
+    return node.data?.filled ? "filled" : this.score(node).toFixed(4);
+  }
+
   best() {
     const count = this.control("shown").valueAsNumber;
     return this.ranked.toSorted((a, b) => this.score(b) - this.score(a)).filter((node, place) => place < count || node.mark === selection.mark);
@@ -121,7 +125,7 @@ export class GraphView {
     arrange(this.cy, this.layoutOptions());
     this.fit();
     const entry = (node) => {
-      const score = element("small", {}, node.data?.filled ? "filled" : this.score(node).toFixed(4));
+      const score = element("small", {}, this.scoreText(node));
       const button = element("button", { type: "button" }, node.gold ? "★ " : "", node.label, score);
       button.dataset.mark = node.mark;
       return element("li", {}, button);

@@ -1,0 +1,1 @@
+"""What a collection talks about: by time, person and place, with no gold."""
