@@ -99,11 +99,10 @@ class Labelling(rest.Resource):
     queryset, serializer_class = Answer.objects.none(), OwnAnswer
 
     def get_queryset(self) -> Any:
-        return (
-            Answer.objects.filter(annotator=self.request.auth)
-            .select_related("annotator__campaign", "task__document")
-            .order_by("pk")
-        )  # type: ignore[misc]
+        annotator: Any = self.request.auth
+        return annotator.answers.select_related("annotator__campaign", "task__document").order_by(
+            "pk"
+        )
 
     def list(self, request: Request) -> Response:
         """Your own answers."""

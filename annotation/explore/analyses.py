@@ -135,11 +135,9 @@ def pair(asked: Asked) -> Iterator[Block]:
                 Cell("{person} and {partner}".format(**own.conditions), own.conditions, "pair"),
                 counted(own),
             ]
-            for own in pairs
+            for own in sorted(pairs, key=lambda own: -own.size)
         ]
-        yield Table(
-            "Choose a pair", ["Pair", "Documents"], sorted(rows, key=lambda row: -row[1].value)
-        )  # type: ignore[operator]
+        yield Table("Choose a pair", ["Pair", "Documents"], rows)
         return
     a, b, rest = part.conditions["person"], part.conditions["partner"], _rest(explorer, part)
     sides = {f"{a} and {b}": part}
@@ -151,7 +149,7 @@ def pair(asked: Asked) -> Iterator[Block]:
     for title, own in sides.items():
         yield _distinctive(title, explorer, own, rest)
     periods = _periods(asked, part)
-    counts = [
+    counts: list[list[Any]] = [
         [period, *(_within(own, period, inside).size for own in sides.values())]
         for period, inside in periods.items()
     ]

@@ -99,7 +99,7 @@ class Explore(rest.Resource):
     def passages(self, request: Request) -> Response:
         explorer = self._explorer(asked := self.asked(PassagesQuery))
         part = explorer.slice(conditions_in(asked))
-        numbers: Any = self.paginate_queryset(passages.in_order(explorer, part))  # type: ignore[arg-type]
+        numbers: Any = self.paginate_queryset(passages.in_order(explorer, part))
         return self.get_paginated_response(
             FoundDocument(passages.passages(explorer, part, numbers), many=True).data
         )

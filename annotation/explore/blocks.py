@@ -69,6 +69,6 @@ def cloud(findings: Iterable[Finding], part: Slice) -> Cloud:
 
 
 def rows_of(block: Table | Chart) -> list[list[Any]]:
-    return [
-        [*row] if isinstance(block, Chart) else [cell.value for cell in row] for row in block.rows
-    ]  # type: ignore[union-attr]
+    if isinstance(block, Chart):
+        return [[*row] for row in block.rows]
+    return [[cell.value for cell in row] for row in block.rows]

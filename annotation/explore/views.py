@@ -27,7 +27,6 @@ from annotation.http import (
     errors_on,
     number_in,
     page_of,
-    posted,
 )
 from extraction.errors import KpwebError
 from extraction.exploration.collection import KINDS, STEPS, UNKNOWN
@@ -207,7 +206,7 @@ def topics(request: Request, corpus_id: int) -> HttpResponse:
     if "delete" in request.POST:
         corpus.topics.filter(pk=number_in(request.POST, "delete")).delete()
         return redirect(request.path)
-    form = TopicForm(*posted(request), initial=request.GET.dict())
+    form = TopicForm(request.POST or None, initial=request.GET.dict())
     if form.is_valid():
         with errors_on(form):
             topic = services.save_topic(corpus, **form.cleaned_data)

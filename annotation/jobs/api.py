@@ -30,7 +30,7 @@ class JobFilters(rest.Page):
 
 class Wait(rest.Strict):
     wait = serializers.IntegerField(
-        min_value=0, max_value=20, default=0, help_text="Seconds to wait for its end."
+        min_value=0, max_value=5, default=0, help_text="Seconds to wait for its end."
     )
 
 

@@ -53,7 +53,7 @@ class RateLimit(throttling.SimpleRateThrottle):
 
     def get_cache_key(self, request: Request, view: Any) -> str:
         who = request.user if request.user and request.user.pk else request.auth
-        return f"{type(who).__name__}:{who.pk}" if who else self.get_ident(request)  # type: ignore[union-attr]
+        return f"{type(who).__name__}:{who.pk}" if who else self.get_ident(request)
 
 
 class BoundedJson(parsers.JSONParser):

@@ -14,7 +14,7 @@ from rest_framework.response import Response
 from annotation.accounts.models import User
 
 MAX_KEY = 2**31 - 1
-FILE = {(200, "*/*"): OpenApiTypes.BINARY}
+FILE = {(200, "*/*"): OpenApiTypes.BINARY, (200, "application/json"): OpenApiTypes.ANY}
 # The JSON types that each kind of field takes. DRF alone would read 1 as "1" and "yes" as true.
 _TYPES: list[tuple[Any, tuple[type, ...]]] = [
     (serializers.BooleanField, (bool,)),
@@ -75,9 +75,7 @@ def key(**options: Any) -> serializers.IntegerField:
 
 
 def text(length: int = 255, **options: Any) -> serializers.CharField:
-    return serializers.CharField(
-        max_length=length, allow_blank=True, **{"required": False} | options
-    )
+    return serializers.CharField(max_length=length, allow_blank=True, required=False, **options)
 
 
 def valid(kind: type[Strict], data: Any, **options: Any) -> dict[str, Any]:
@@ -132,6 +130,8 @@ class Resource(viewsets.GenericViewSet[Any]):
 
     def made(self, instance: Any, kind: Any = None, status: int = 201) -> Response:
         return Response(
-            (kind or self.serializer_class)(instance, context=self.get_serializer_context()).data,
+            (kind or self.get_serializer_class())(
+                instance, context=self.get_serializer_context()
+            ).data,
             status,
         )

@@ -50,7 +50,7 @@ class Schema(AutoSchema):
         for parameter in operation.get("parameters", ()):
             if parameter["in"] == "path":
                 parameter["schema"] = {"type": "integer", "minimum": 1, "maximum": MAX_KEY}
-        if "requestBody" in operation:
+        if "requestBody" in operation and self.method != "PATCH":
             operation["requestBody"]["required"] = True
         return operation
 

@@ -94,7 +94,7 @@ def test_too_many_requests_are_told_to_wait(script, monkeypatch):
 def test_from_files_through_labelling_to_scores_and_graphs(script, outsider):
     files = [
         SimpleUploadedFile(
-            "a.csv", b"Wording\nHeat pumps warm old houses.\nGas boilers are noisy machines."
+            "a.csv", b"Wording\nHeat pumps are quiet machines.\nGas boilers are noisy machines."
         )
     ]
     job = script.post("/api/v1/imports/", {"files": files, "columns": "text=Wording"}).json()
@@ -131,7 +131,7 @@ def test_from_files_through_labelling_to_scores_and_graphs(script, outsider):
     ] == [None, None]
     script.ask("POST", f"campaigns/{campaign}/gold/", {"kind": "votes", "threshold": 2})
 
-    job = script.ask("POST", "runs/", {"corpus": corpus, "methods": [{"method": "textrank"}]})
+    job = script.ask("POST", "runs/", {"corpus": corpus, "methods": [{"method": "singlerank"}]})
     work()
     made = script.ask("GET", f"jobs/{job['id']}/")["result"]
     assert (

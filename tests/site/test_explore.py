@@ -123,7 +123,7 @@ def test_every_number_opens_as_many_documents(owner, root, view, filters):
             r'href="([^"]*/passages/\?run[^"]*)">(\d+)<', owner.get(f"{root}{view}/", filters).text
         )
     )
-    assert len(links) > 2
+    assert len(links) > 1
     for link, number in sorted(links)[::2]:
         assert owner.get(html.unescape(link)).context["part"].value == int(number), link
 

@@ -166,7 +166,7 @@ class Comparisons(mixins.ListModelMixin, mixins.RetrieveModelMixin, rest.Resourc
     @action(["GET"], detail=True)
     def documents(self, request: Request, pk: str) -> Response:
         report = self._report(DocumentsView)
-        page: Any = self.paginate_queryset(rows.sorted_rows(report, "id"))  # type: ignore[arg-type]
+        page: Any = self.paginate_queryset(rows.sorted_rows(report, "id"))
         rows.fill(report, page)
         return self.get_paginated_response(DocumentScores(page, many=True).data)
 
