@@ -77,18 +77,22 @@ def _name(person: object) -> str:
 
 
 def _labels(text: str, values: list[Fields]) -> list[Label]:
-    marks = [
-        offsets.Marked(v["start"], v["end"], v.get("text"))
-        for v in values
-        if isinstance(v.get("start"), int) and not isinstance(v.get("text"), list)
-    ]
-    typed = [
-        own
-        for v in values
-        if isinstance(v.get("text"), list) and "start" not in v
-        for own in v["text"]
-    ]
+    marks, typed = [], []
+    for own in values:
+        quoted = own.get("text", [])
+        # In HTML and paragraphs, offsets count within an element, so only the words are kept.
+        if "start" not in own or "startOffset" in own or (isinstance(quoted, list) and quoted):
+            typed += [quoted] if isinstance(quoted, str) else quoted or []
+        else:
+            marks.append(offsets.Marked(_offset(own["start"]), _offset(own["end"]), quoted or None))
     return offsets.labels(text, marks) + [Label(own) for own in typed if own.strip()]
+
+
+def _offset(given: Any) -> int:
+    try:
+        return int(given)
+    except (TypeError, ValueError) as error:
+        raise InputError(f"the offset {given!r} is not a whole number") from error
 
 
 def write(documents: Iterable[Document]) -> Iterator[bytes]:

@@ -76,7 +76,7 @@ def _entries(
     lines, number = [], 0
     for line in filter(str.strip, file.lines()):
         lines.append(
-            re.sub(r"^([A-Z][A-Z\d]) -", r"\1  -", line.lstrip("\ufeff"))
+            re.sub(r"^([A-Z][A-Z\d])\s{1,2}[-\u2013][^\S\n]?", r"\1  - ", line.lstrip("\ufeff"))
             if parser.START_TAG == "TY"
             else line.lstrip("\ufeff")
         )

@@ -99,6 +99,26 @@ def test_a_paper_is_the_same_in_every_export(name):
     assert (own.meta["date"], own.meta["authors"]) == ("2020", ["Lee, A.", "Ray, B."])
 
 
+@pytest.mark.parametrize("separator", ["\xa0\xa0-\xa0", "  \u2013 ", " - "])
+def test_a_ris_tag_may_have_been_through_a_word_processor(separator):
+    assert read({"a.ris": PAPERS["a.ris"].replace("N2  - ", f"N2{separator}")})[0].text == TEXT
+
+
+@pytest.mark.parametrize(
+    ("value", "spans"),
+    [
+        ({"start": "4", "end": "8"}, [(4, 8)]),
+        ({"start": 4.0, "end": 8.0}, [(4, 8)]),
+        ({"start": "/p[1]", "end": "/p[1]", "startOffset": 4, "endOffset": 8}, []),
+    ],
+)
+def test_no_label_studio_mark_is_lost_for_how_its_place_is_written(value, spans):
+    result = [{"value": value | {"text": "moon"}}]
+    task = {"data": {"text": "The moon."}, "annotations": [{"result": result}]}
+    (label,) = read({"a.json": json.dumps([task])})[0].annotations[0].keyphrases
+    assert (label.text, label.spans) == ("moon", spans)
+
+
 WRITTEN = {
     "a.md": "---\ntitle: Tides\n---\nThe *moon* pulls\n[the sea](http://localhost).\n\n```\ncode\n```",
     "a.docx": word(),

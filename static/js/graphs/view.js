@@ -52,13 +52,21 @@ export class GraphView {
     if (item === this.cy || item.isNode()) select(item.data("node")?.mark ?? null, this);
   }
 
-  // A phrase that is no node here is stood for by its words. One beyond those shown is brought in.
-  follow() {
+  // A phrase that is no node here is stood for by its words.
+  wanted() {
     const own = this.ranked.find((node) => node.mark === selection.mark);
-    if (own && this.cy.$id(`n${own.id}`).empty()) return this.draw();
-    const nodes = own ? [own] : this.ranked.filter((node) => selection.words.includes(node.mark));
+    return own ? [own] : this.ranked.filter((node) => selection.words.includes(node.mark));
+  }
+
+  // A node beyond those shown is brought in.
+  follow() {
+    if (this.wanted().some((node) => this.cy.$id(`n${node.id}`).empty())) this.draw();
+    else this.selectWanted();
+  }
+
+  selectWanted() {
     this.cy.$(":selected").unselect();
-    for (const node of nodes) this.cy.$id(`n${node.id}`).select();
+    for (const node of this.wanted()) this.cy.$id(`n${node.id}`).select();
   }
 
   setDefaults() {
@@ -89,7 +97,8 @@ export class GraphView {
 
   best() {
     const count = this.control("shown").valueAsNumber;
-    return this.ranked.toSorted((a, b) => this.score(b) - this.score(a)).filter((node, place) => place < count || node.mark === selection.mark);
+    const wanted = this.wanted();
+    return this.ranked.toSorted((a, b) => this.score(b) - this.score(a)).filter((node, place) => place < count || wanted.includes(node));
   }
 
   edgesAmong(nodes) {
@@ -133,8 +142,7 @@ export class GraphView {
     this.root.querySelector(".nodes").replaceChildren(...best.map(entry));
     show();
     this.explain();
-    const drawn = (node) => this.cy.$id(`n${node.id}`).nonempty();
-    if (this.ranked.every((node) => node.mark !== selection.mark || drawn(node))) this.follow();
+    this.selectWanted();
   }
 
   fit() {
