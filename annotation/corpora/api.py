@@ -1,4 +1,3 @@
-import json
 from io import BytesIO
 from typing import Any
 
@@ -107,7 +106,7 @@ class Corpora(
     def documents(self, request: Request, pk: str) -> Response:
         """Add documents at once, with no job."""
         corpus, listed = self.get_object(), self.given(NewDocuments)["documents"]
-        content = "\n".join(map(json.dumps, listed)).encode()
+        content = msgspec.json.Encoder().encode_lines(listed)
         file = named_file("document.jsonl", lambda: BytesIO(content))
         return self.made(
             importing.import_documents([file], corpus.name, self.user, target=lambda: corpus),

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+import msgspec
 from django.conf import settings
 from django.core.cache import caches
 from django.core.exceptions import RequestDataTooBig
@@ -12,6 +13,7 @@ from rest_framework import (
     permissions,
     throttling,
 )
+from rest_framework.exceptions import ParseError
 from rest_framework.request import Request
 
 from annotation.accounts.models import User
@@ -65,4 +67,7 @@ class BoundedJson(parsers.JSONParser):
             > settings.DATA_UPLOAD_MAX_MEMORY_SIZE
         ):
             raise RequestDataTooBig
-        return super().parse(stream, media_type, parser_context)
+        try:
+            return msgspec.json.decode(stream.read())
+        except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
+            raise ParseError(f"The body is not JSON: {error}") from error

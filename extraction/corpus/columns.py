@@ -138,7 +138,8 @@ class Columns:
     def _facts(self, own: Mapping[str, Any]) -> dict[str, Any]:
         facts: dict[str, Any] = {}
         for role in ("authors", "recipients", "place", "destination", "language"):
-            names = own.get(role) or ""
+            if not (names := own.get(role)):
+                continue
             if role in {"authors", "recipients"} and not isinstance(names, list):
                 names = cell_phrases(str(names), commas=False)
             if isinstance(names, list):

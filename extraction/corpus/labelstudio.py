@@ -56,6 +56,8 @@ def _text_field(data: Fields, targets: list[str], values: list[Fields]) -> str:
     """The export does not say which field was shown. It is the one that holds what was marked."""
     if not (texts := {name: own for name, own in data.items() if isinstance(own, str)}):
         raise InputError("the task has no text")
+    if len(texts.keys() - {"id"}) == 1:
+        return max(texts, key=lambda name: name != "id")
     quoted = [own for value in values[:5] if isinstance(own := value.get("text"), str)]
     return max(
         texts,

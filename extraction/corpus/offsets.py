@@ -27,7 +27,11 @@ def labels(text: str, marks: Sequence[Marked]) -> list[Label]:
         )
     found: dict[str, list[Span]] = {}
     for (start, end), (_, _, quoted) in zip(readings[0], marks, strict=True):
-        if quoted and text[start:end].split() != quoted.replace("\\n", "\n").split():
+        if (
+            quoted
+            and (own := text[start:end]) != quoted
+            and own.split() != quoted.replace("\\n", "\n").split()
+        ):
             start, end = _nearest(text, quoted, start) or (start, end)
         if not 0 <= start <= end <= len(text):
             raise InputError(
