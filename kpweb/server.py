@@ -33,6 +33,7 @@ def serve(host: str, port: int, say: Callable[[str], None]) -> None:
         application,
         sockets=[listener],
         threads=8,
+        recv_bytes=1 << 20,  # the default of 8 KB slows large uploads
         max_request_body_size=settings.MAX_UPLOAD_BYTES,
         ident="kpweb",
     )
