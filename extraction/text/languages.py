@@ -34,6 +34,10 @@ NAMES = LANGUAGES | {
 
 _PLAINLY_ENGLISH = frozenset("the of and with that is are from this by for".split())
 _SAMPLED = 400
+# English uses these, and their words are common in the Romance languages.
+_LATIN_TAGS = regex.compile(
+    r"\b(?:de (?:novo|facto|jure)|per (?:se|capita)|in (?:vitro|vivo|situ|silico)|a (?:priori|posteriori)|et al|ad hoc)\b"
+)
 
 
 def detect(words: Sequence[str]) -> str:
@@ -54,6 +58,7 @@ def detect(words: Sequence[str]) -> str:
         for before, w in zip([".", *sample], sample, strict=False)
         if before in ".!?" or not w.istitle()
     ]
+    counted = _LATIN_TAGS.sub("", " ".join(counted)).split()
     scores, markers = Counter[str](), defaultdict(set)
     for word in counted:
         for language, weight in _markers().get(word, ()):
@@ -61,7 +66,7 @@ def detect(words: Sequence[str]) -> str:
             markers[language].add(word)
     best = max(scores, key=scores.__getitem__, default=ENGLISH)
     own = markers[best] - markers[ENGLISH]
-    # Latin tags such as "de novo" and "per se" are no other language, so a few words prove little.
+    # English borrows words, so a few prove little.
     enough = 3 if markers[ENGLISH] else 2
     if len(own) >= enough and scores[best] > 1.5 * scores[ENGLISH] + len(counted) / 4:
         return best
