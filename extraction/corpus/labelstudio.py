@@ -79,7 +79,7 @@ def _name(person: object) -> str:
 
 
 def _labels(text: str, values: list[Fields]) -> list[Label]:
-    marks, typed = [], []
+    marks, typed = [], list[str]()
     for own in values:
         quoted = own.get("text", [])
         # In HTML and paragraphs, offsets count within an element, so only the words are kept.

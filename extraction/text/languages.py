@@ -36,7 +36,8 @@ _PLAINLY_ENGLISH = frozenset("the of and with that is are from this by for".spli
 _SAMPLED = 400
 # English uses these, and their words are common in the Romance languages.
 _LATIN_TAGS = regex.compile(
-    r"\b(?:de (?:novo|facto|jure)|per (?:se|capita)|in (?:vitro|vivo|situ|silico)|a (?:priori|posteriori)|et al|ad hoc)\b"
+    r"\b(?:de (?:novo|facto|jure)|per (?:se|capita)|in (?:vitro|vivo|situ|silico)"
+    r"|a (?:priori|posteriori)|et al|ad hoc)\b"
 )
 
 
