@@ -306,6 +306,7 @@ def test_a_finger_taps_extends_and_swipes(desk):
     page.tap("#earlier")
     swipe(page, "entral bank")
     has_saved(page, "fear inflation", "central bank")
+    page.locator(".brand").evaluate("(own) => (own.textContent = 'W'.repeat(40))")
     too_wide = "() => [...document.querySelectorAll('body *')].filter((own) => own.getBoundingClientRect().right > 375)"
     assert page.evaluate(f"({too_wide})().map((own) => own.outerHTML.slice(0, 80))") == []
     expect(page.locator("#submit")).to_be_in_viewport(ratio=1)
