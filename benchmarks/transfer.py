@@ -80,14 +80,18 @@ def _side_by_side(ours: Browser, theirs: Browser, abstracts: list[Document]) -> 
         for task in tasks:
             del task["annotations"][0]["completed_by"]  # Label Studio takes only its own users
         rounds = []
-        for number in range(3):
+        for number in range(5):
             project = theirs.send("/api/projects/", {"title": "Transfer", "label_config": CONFIG})[
                 "id"
             ]
             corpus = ours.send("/api/v1/corpora/", {"name": f"Transfer {size} {number}"})["id"]
             calls = [
-                partial(theirs.send, f"/api/projects/{project}/import", tasks),
-                partial(ours.send, f"/api/v1/corpora/{corpus}/documents/", {"documents": tasks}),
+                partial(theirs.send, f"/api/projects/{project}/import", json.dumps(tasks)),
+                partial(
+                    ours.send,
+                    f"/api/v1/corpora/{corpus}/documents/",
+                    json.dumps({"documents": tasks}),
+                ),
                 partial(theirs.get, f"/api/projects/{project}/export?exportType=JSON"),
                 partial(ours.get, f"/api/v1/corpora/{corpus}/export/?format=labelstudio"),
             ]

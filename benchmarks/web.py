@@ -32,7 +32,10 @@ class Browser:
         return self._ask("POST", path, urlencode(fields), "application/x-www-form-urlencoded")
 
     def send(self, path: str, data: object, method: str = "POST") -> Any:
-        return json.loads(self._ask(method, path, json.dumps(data)))
+        """A string is JSON already."""
+        return json.loads(
+            self._ask(method, path, data if isinstance(data, str) else json.dumps(data))
+        )
 
     def _ask(self, method: str, path: str, body: str = "", kind: str = "application/json") -> bytes:
         headers = {

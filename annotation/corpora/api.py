@@ -4,7 +4,8 @@ from typing import Any
 import msgspec
 from django.db.models import QuerySet
 from django.http.response import HttpResponseBase
-from drf_spectacular.utils import extend_schema
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import extend_schema, extend_schema_field
 from rest_framework import mixins, parsers, serializers
 from rest_framework.decorators import action
 from rest_framework.request import Request
@@ -16,6 +17,7 @@ from annotation.corpora.models import MAX_NAME_LENGTH, Corpus, Document
 from annotation.http import download
 from annotation.jobs.api import STARTED, started
 from annotation.rest import resources as rest
+from annotation.rest.base import BoundedJson
 from extraction.corpus.columns import ROLES
 from extraction.corpus.files import named_file
 from extraction.corpus.shelf import Options, Report
@@ -55,9 +57,23 @@ class Member(rest.Strict):
     member = serializers.BooleanField(default=True, help_text="False removes them.")
 
 
+class Unparsed(BoundedJson):
+    """The import parses each document, so they are only cut apart here."""
+
+    shape = dict[str, list[msgspec.Raw]]
+
+
+@extend_schema_field(OpenApiTypes.OBJECT)
+class JsonLine(serializers.Field[bytes, msgspec.Raw, bytes, Any]):
+    def to_internal_value(self, data: msgspec.Raw) -> bytes:
+        if not (line := bytes(data)).startswith(b"{"):
+            raise serializers.ValidationError("It is not an object.")
+        return b" ".join(line.splitlines())
+
+
 class NewDocuments(rest.Strict):
     documents = serializers.ListField(
-        child=serializers.DictField(),
+        child=JsonLine(),
         min_length=1,
         max_length=10_000,
         help_text="As in corpus JSONL; only text is needed.",
@@ -102,11 +118,11 @@ class Corpora(
         return self.made(services.create(self.given(NewCorpus)["name"], self.user))
 
     @extend_schema(request=NewDocuments, responses=ImportReport)
-    @action(["POST"], detail=True)
+    @action(["POST"], detail=True, parser_classes=[Unparsed])
     def documents(self, request: Request, pk: str) -> Response:
         """Add documents at once, with no job."""
         corpus, listed = self.get_object(), self.given(NewDocuments)["documents"]
-        content = msgspec.json.Encoder().encode_lines(listed)
+        content = b"\n".join(listed)
         file = named_file("document.jsonl", lambda: BytesIO(content))
         return self.made(
             importing.import_documents([file], corpus.name, self.user, target=lambda: corpus),

@@ -13,7 +13,7 @@ from annotation.experiments.access import get_run
 from annotation.explore import passages, services
 from annotation.explore.analyses import VIEWS, Asked
 from annotation.explore.blocks import Network, rows_of
-from annotation.explore.models import Merge, Topic
+from annotation.explore.models import MAX_NAME, MAX_TERMS, Merge, Topic
 from annotation.explore.queries import spellings
 from annotation.explore.slices import FILTERS, NARROWING, Explorer, conditions_in
 from annotation.rest import resources as rest
@@ -26,7 +26,7 @@ def _filters(name: str, labels: dict[str, str], prefix: str = "") -> Any:
     return type(
         name,
         (rest.Strict,),
-        {prefix + own: rest.text(5000, help_text=label) for own, label in labels.items()},
+        {prefix + own: rest.text(MAX_TERMS, help_text=label) for own, label in labels.items()},
     )
 
 
@@ -117,8 +117,8 @@ class TopicSerializer(serializers.ModelSerializer[Topic]):
 class NewTopic(rest.Strict):
     corpus, name, terms = (
         rest.key(),
-        serializers.CharField(max_length=100),
-        serializers.CharField(max_length=5000),
+        serializers.CharField(max_length=MAX_NAME),
+        serializers.CharField(max_length=MAX_TERMS),
     )
 
 
@@ -147,7 +147,10 @@ class OfKind(rest.Strict):
 
 
 class NewMerge(OfKind):
-    spelling, into = serializers.CharField(max_length=100), serializers.CharField(max_length=100)
+    spelling, into = (
+        serializers.CharField(max_length=MAX_NAME),
+        serializers.CharField(max_length=MAX_NAME),
+    )
 
 
 class Proposals(serializers.Serializer[Any]):

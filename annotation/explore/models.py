@@ -2,6 +2,8 @@ from django.db import models
 
 from annotation.corpora.models import Corpus
 
+MAX_NAME, MAX_TERMS = 100, 5000
+
 
 class Merge(models.Model):
     """A spelling that stands for another. Documents keep their own, so deleting this undoes it."""
@@ -12,8 +14,8 @@ class Merge(models.Model):
 
     corpus = models.ForeignKey(Corpus, models.CASCADE, related_name="merges")
     kind = models.CharField(max_length=10, choices=Kind)
-    spelling = models.CharField(max_length=100)
-    into = models.CharField(max_length=100)  # which may itself be merged into a third
+    spelling = models.CharField(max_length=MAX_NAME)
+    into = models.CharField(max_length=MAX_NAME)  # which may itself be merged into a third
 
     class Meta:
         ordering = ("-pk",)
@@ -26,7 +28,7 @@ class Merge(models.Model):
 
 class Topic(models.Model):
     corpus = models.ForeignKey(Corpus, models.CASCADE, related_name="topics")
-    name = models.CharField(max_length=100)
+    name = models.CharField(max_length=MAX_NAME)
     terms = models.TextField()
 
     class Meta:

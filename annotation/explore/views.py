@@ -17,7 +17,7 @@ from annotation.experiments.services import start_runs
 from annotation.explore import passages, services
 from annotation.explore.analyses import VIEWS, Asked
 from annotation.explore.blocks import Network, Table, counted, rows_of
-from annotation.explore.models import Merge
+from annotation.explore.models import MAX_NAME, MAX_TERMS, Merge
 from annotation.explore.queries import spellings
 from annotation.explore.slices import FILTERS, NARROWING, Explorer, conditions_in
 from annotation.http import (
@@ -39,9 +39,9 @@ _SUGGESTED = 400
 
 
 class TopicForm(forms.Form):
-    name = forms.CharField(max_length=100, help_text="The same name again replaces the topic.")
+    name = forms.CharField(max_length=MAX_NAME, help_text="The same name again replaces the topic.")
     terms = forms.CharField(
-        max_length=5000,
+        max_length=MAX_TERMS,
         widget=forms.Textarea({"rows": 3}),
         help_text="With commas between them; * stands for any letters, and ? for one.",
     )

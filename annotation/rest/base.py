@@ -61,6 +61,8 @@ class RateLimit(throttling.SimpleRateThrottle):
 class BoundedJson(parsers.JSONParser):
     """DRF reads the stream itself, past Django's limit on a body."""
 
+    shape: Any = Any
+
     def parse(self, stream: Any, media_type: str | None = None, parser_context: Any = None) -> Any:
         if (
             int(parser_context["request"].META.get("CONTENT_LENGTH") or 0)
@@ -68,6 +70,6 @@ class BoundedJson(parsers.JSONParser):
         ):
             raise RequestDataTooBig
         try:
-            return msgspec.json.decode(stream.read())
+            return msgspec.json.decode(stream.read().decode(), type=self.shape)
         except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
-            raise ParseError(f"The body is not JSON: {error}") from error
+            raise ParseError(f"The body is not the JSON that this route takes: {error}") from error

@@ -9,8 +9,11 @@ from extraction.corpus.document import Annotation, Document, Label
 from extraction.corpus.files import File, file_name, zipped
 from extraction.corpus.layers import placed_answers
 from extraction.corpus.shelf import Record, Shelf
+from extraction.errors import InputError
 
-_TEXT_BOUND = re.compile(r"^T\d+\t\S+ (\d+ \d+(?:;\d+ \d+)*)\t?(.*)", re.MULTILINE)
+_TEXT_BOUND = re.compile(r"T\d+\s+\S+\s+(\d+\s\d+(?:;\d+\s\d+)*)(?:\s|$)(.*)")
+# Events, relations, attributes, notes and the like.
+_OTHER = re.compile(r"[ERAMN#*]\d*\s|$")
 
 
 def records(shelf: Shelf) -> Iterator[Record]:
@@ -24,10 +27,15 @@ def records(shelf: Shelf) -> Iterator[Record]:
 
 def _read(file: File, marks: File) -> Document:
     text, whole, broken = file.text(as_given=True), [], []
-    for places, quoted in _TEXT_BOUND.findall(marks.text()):
-        parts = [offsets.Marked(*map(int, own.split())) for own in places.split(";")]  # type: ignore[arg-type]
+    for number, line in enumerate(marks.lines(), 1):
+        if _OTHER.match(line := line.strip()):
+            continue
+        if not (found := _TEXT_BOUND.match(line)):
+            raise InputError(f"its line {number} is no brat annotation")
+        bounds, quoted = [*map(int, re.findall(r"\d+", found[1]))], found[2]
+        parts = [(start, end, None) for start, end in zip(bounds[::2], bounds[1::2], strict=True)]
         if len(parts) == 1:
-            whole.append(parts[0]._replace(quoted=quoted))
+            whole.append((bounds[0], bounds[1], quoted))
         else:
             spans = sorted(span for own in offsets.labels(text, parts) for span in own.spans)
             broken.append(Label(" ".join(text[start:end] for start, end in spans), spans))

@@ -54,7 +54,7 @@ def read(fields: dict[str, Any], file: File) -> tuple[dict[str, Any], list[Annot
         )
         person = mark.get("user") if isinstance(mark, dict) else None
         by_person[identifier(person or fields.get("annotator", file.path.stem))].append(
-            offsets.Marked(int(start), int(end))
+            (int(start), int(end), None)
         )
     others = {
         name: value for name, value in fields.items() if name not in _OWN and name != "annotator"

@@ -1,10 +1,11 @@
 """JSON Lines and JSON: our corpus format, other tools' exports, and any other list of objects."""
 
+import re
 from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import chain
 from types import SimpleNamespace
-from typing import Any
+from typing import IO, Any
 
 import msgspec
 
@@ -18,6 +19,8 @@ from extraction.errors import InputError
 Fields = dict[str, Any]
 # What only corpus JSONL has.
 _OURS = ("votes", "variants", "annotations", "gold_sets", "meta")
+# Python writes an empty cell of a data frame as NaN, which JSON lacks. Only a key ends like this.
+_NAN = re.compile(r'(?<=\w)": ?NaN\b')
 _OBJECT = msgspec.json.Decoder(dict[str, Any])
 
 
@@ -37,7 +40,7 @@ def lines(file: File) -> Iterator[tuple[str, str]]:
 def parse_object(line: str) -> Fields:
     """A line's keys and values. Nulls are left out."""
     try:
-        return _known(_OBJECT.decode(line))
+        return _known(_OBJECT.decode(_without_nan(line)))
     except (msgspec.MsgspecError, RecursionError) as error:
         raise InputError(f"it is not a JSON object ({error})") from error
 
@@ -129,7 +132,7 @@ def _items(file: File, is_list: bool) -> Iterator[object]:
     import ijson
 
     with file.reading() as text:
-        source = SimpleNamespace(read=lambda size: text.read(size).encode())
+        source = SimpleNamespace(read=lambda size: _without_nan(_to_a_comma(text, size)).encode())
         try:
             found = ijson.items(
                 source, "item" if is_list else "", use_float=True, multiple_values=True
@@ -137,6 +140,18 @@ def _items(file: File, is_list: bool) -> Iterator[object]:
             yield from found if is_list else chain.from_iterable(map(_unwrapped, found))
         except (ijson.JSONError, ValueError, OverflowError) as error:
             raise InputError(f"it is not whole JSON ({str(error).splitlines()[0]})") from error
+
+
+def _without_nan(text: str) -> str:
+    return _NAN.sub('":null', text) if "NaN" in text else text
+
+
+def _to_a_comma(text: IO[str], size: int) -> str:
+    """At least `size` characters, so that no key is parted from its NaN."""
+    parts = [text.read(size)]
+    while parts[-1] and not parts[-1].endswith(","):
+        parts.append(text.read(1))
+    return "".join(parts)
 
 
 def _unwrapped(whole: Any) -> list[object]:

@@ -86,7 +86,7 @@ def _labels(text: str, values: list[Fields]) -> list[Label]:
         if "start" not in own or "startOffset" in own or (isinstance(quoted, list) and quoted):
             typed += [quoted] if isinstance(quoted, str) else quoted or []
         else:
-            marks.append(offsets.Marked(_offset(own["start"]), _offset(own["end"]), quoted or None))
+            marks.append((_offset(own["start"]), _offset(own["end"]), quoted or None))
     return offsets.labels(text, marks) + [Label(own) for own in typed if own.strip()]
 
 

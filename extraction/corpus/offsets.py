@@ -3,7 +3,6 @@
 import re
 from bisect import bisect_left
 from collections.abc import Callable, Iterable, Sequence
-from typing import NamedTuple
 
 from extraction.corpus.document import Label
 from extraction.errors import InputError
@@ -12,10 +11,8 @@ _ASTRAL = re.compile("[\U00010000-\U0010ffff]")
 Span = tuple[int, int]
 
 
-class Marked(NamedTuple):
-    start: int
-    end: int
-    quoted: str | None = None  # what the tool says that it marked
+# Start, end, and what the tool says that it marked, if it does.
+Marked = tuple[int, int, str | None]
 
 
 def labels(text: str, marks: Sequence[Marked]) -> list[Label]:
@@ -64,11 +61,11 @@ def _shifts(text: str) -> list[Callable[[int], int]]:
 
 
 def _fit(text: str, span: Span, mark: Marked) -> int:
-    start, end = span
+    (start, end), quoted = span, mark[2]
     if not 0 <= start < end <= len(text):
         return -9
-    if mark.quoted:
-        return 4 * (text[start:end] == mark.quoted)
+    if quoted:
+        return 4 * (text[start:end] == quoted)
     edges = (
         text[start].isalnum(),
         text[end - 1].isalnum(),

@@ -136,7 +136,7 @@ def _sheet_rows(file: File, known: Collection[str]) -> Rows:
     from python_calamine import CalamineError, CalamineWorkbook, PasswordError
 
     def rows(sheet: str) -> Rows:
-        own = book.get_sheet_by_name(sheet)
+        own = book.get_sheet_by_name(sheet, load_merged_cells=False)
         return (
             enumerate(([*map(_cell_text, row)] for row in own.iter_rows()), 1)
             if own.end

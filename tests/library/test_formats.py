@@ -356,3 +356,30 @@ def test_bio_tags_mark_every_occurrence_and_no_nested_phrase():
         "bio", [Document("a", "Heat pumps hum. A pump", keyphrases=["pump", "heat pump"])]
     ).values()
     assert content.decode() == "# id = a\nHeat\tB\npumps\tI\nhum\tO\n.\tO\n\nA\tO\npump\tB\n\n"
+
+
+@pytest.mark.parametrize("name", ["frame.json", "frame.jsonl"])
+def test_a_data_frames_empty_cells_are_empty(name):
+    rows = [{"id": n, "text": 'It says "x": NaN.', "keywords": float("nan")} for n in range(3000)]
+    content = json.dumps(rows) if name == "frame.json" else "\n".join(map(json.dumps, rows))
+    documents = read({name: content})
+    assert len(documents) == 3000
+    assert {(own.text, own.keyphrases) for own in documents} == {('It says "x": NaN.', None)}
+
+
+@pytest.mark.parametrize("row", ["{}\t{}", "{};{}", '"{}","{}"', " {} \t {}"])
+def test_annif_files_that_a_spreadsheet_saved(row):
+    vocabulary = "Subjects\n" + row.format("<http://x.org/1>", "cafés, small")
+    (long,) = read({"a.txt": "Tides.", "a.tsv": vocabulary})
+    short = "Exported today\n" + row.format("Bays, tides", "<http://x.org/1>")
+    (short,) = read({"v.tsv": vocabulary, "short.tsv": short}, report := Report())
+    assert long.keyphrases == short.keyphrases == ["cafés, small"]
+    assert short.text == "Bays, tides"
+    assert report.skipped == ["short.tsv, line 1: it is not a text with its subjects"]
+
+
+def test_no_brat_annotation_is_dropped_in_silence():
+    files = {"a.txt": "Heat pumps", "a.ann": "T1 Key\xa00\xa04 Heat\n#1\tAnnotatorNotes T1\tgood\n"}
+    assert marked(read(files)[0]) == {"brat": [("Heat", (0, 4))]}
+    with pytest.raises(InputError, match="line 3 is no brat annotation"):
+        read(files | {"a.ann": files["a.ann"] + "T2\tKey five ten\tpumps"})

@@ -102,7 +102,10 @@ def test_names_stay_text_in_every_export(owner, small):
         0
     ] == f"'{label}"
     book = CalamineWorkbook.from_filelike(io.BytesIO(exported(owner, comparison, "xlsx")))
-    assert book.get_sheet_by_name("Scores").to_python()[1][:2] == [label, 0.5]
+    assert book.get_sheet_by_name("Scores", load_merged_cells=False).to_python()[1][:2] == [
+        label,
+        0.5,
+    ]
     assert rb"=R\&D\_1\textbar{}x & 50.0" in exported(owner, comparison, "tex")
     assert rb"| =R\&D\_1\|x | 50.0" in exported(owner, comparison, "md")
 
