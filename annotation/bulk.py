@@ -4,9 +4,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from typing import Any, TypeVar
 
-import msgspec
 from django.db import connection, models
 from django.db.models.functions import Cast
+
+from annotation.fields import JsonField, as_json
 
 T = TypeVar("T")
 BATCH = 500
@@ -31,10 +32,10 @@ def insert(
     ]
     example = model(**shared)
     fixed = [field.get_db_prep_save(field.pre_save(example, True), connection) for field in others]
-    is_json = [isinstance(field, models.JSONField) for field in own]
+    is_json = [isinstance(field, JsonField) for field in own]
     values = [
         [
-            msgspec.json.encode(value).decode() if encoded else value
+            as_json(value) if encoded and value is not None else value
             for value, encoded in zip(row, is_json, strict=True)
         ]
         + fixed

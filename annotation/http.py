@@ -41,8 +41,12 @@ def posted(request: HttpRequest) -> tuple[Any, ...]:
     return (request.POST, request.FILES) if request.method == "POST" else ()
 
 
-def page_of(request: HttpRequest, items: Any) -> Page[Any]:
-    return Paginator(items, PAGE_SIZE).get_page(request.GET.get("page"))
+def page_of(request: HttpRequest, items: Any, count: int | None = None) -> Page[Any]:
+    """A `count` that is known spares the database a pass over all rows."""
+    paginator = Paginator(items, PAGE_SIZE)
+    if count is not None:
+        paginator.count = count
+    return paginator.get_page(request.GET.get("page"))
 
 
 def number_in(values: QueryDict, name: str) -> int:

@@ -21,7 +21,7 @@ def client() -> Any:
 
 
 def work() -> None:
-    from huey.contrib.djhuey import HUEY
+    from annotation.jobs import services
 
-    while task := HUEY.dequeue():
-        HUEY.execute(task)
+    while chunk := services.claim("benchmark"):
+        services.do(chunk)

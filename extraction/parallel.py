@@ -1,5 +1,6 @@
 """Spreads work over processes, in order and with flat memory."""
 
+import gc
 import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
@@ -27,7 +28,7 @@ def ordered_map(work: Callable[[T], R], items: Iterable[T], jobs: int) -> Iterat
     from multiprocessing import get_context
 
     # Not fork: the caller may have threads.
-    with ProcessPoolExecutor(jobs, get_context("spawn"), _follow_parent) as pool:
+    with ProcessPoolExecutor(jobs, get_context("spawn"), _prepare, (gc.get_threshold(),)) as pool:
         pending: deque[Future[R]] = deque()
         for item in chain(first, rest):
             pending.append(pool.submit(work, item))
@@ -37,7 +38,12 @@ def ordered_map(work: Callable[[T], R], items: Iterable[T], jobs: int) -> Iterat
             yield pending.popleft().result()
 
 
-def _follow_parent() -> None:
+def _prepare(collecting: tuple[int, int, int]) -> None:
+    gc.set_threshold(*collecting)
+    follow_parent()
+
+
+def follow_parent() -> None:
     """Leave Ctrl-C to the parent, and exit if it is killed; a pool's processes would wait for ever."""
     import signal
     from multiprocessing import parent_process

@@ -11,6 +11,7 @@ from rest_framework.routers import SimpleRouter
 from annotation.campaigns import api as campaigns
 from annotation.campaigns.labelling_api import Labelling
 from annotation.corpora import api as corpora
+from annotation.deleted import api as deleted
 from annotation.experiments.api import comparisons, methods, models, runs
 from annotation.explore import api as explore
 from annotation.gold.api import GoldSets
@@ -36,6 +37,8 @@ RESOURCES = {
     "topics": explore.Topics,
     "merges": explore.Merges,
     "jobs": Jobs,
+    "deleted-corpora": deleted.DeletedCorpora,
+    "deleted-campaigns": deleted.DeletedCampaigns,
 }
 router = SimpleRouter()
 for prefix, resource in RESOURCES.items():
@@ -43,11 +46,13 @@ for prefix, resource in RESOURCES.items():
 
 urlpatterns = [
     path("", login_not_required(RedirectView.as_view(pattern_name="api-docs"))),
-    path("schema/", SpectacularJSONAPIView.as_view(), name="api-schema"),
+    path("schema/", SpectacularJSONAPIView.as_view(authentication_classes=()), name="api-schema"),
     path(
         "docs/",
         SpectacularSwaggerSplitView.as_view(
-            url_name="api-schema", content_negotiation_class=DefaultContentNegotiation
+            url_name="api-schema",
+            authentication_classes=(),
+            content_negotiation_class=DefaultContentNegotiation,
         ),
         name="api-docs",
     ),

@@ -1,15 +1,26 @@
+import logging
+import sys
 from collections.abc import Callable
 
-from django.http import HttpRequest, HttpResponse
+from django.db import DataError
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.template.loader import render_to_string
 from django.urls import reverse
+from django.utils.deprecation import MiddlewareMixin
+from django.views import defaults
 from django_htmx.http import HttpResponseClientRefresh
 
+from annotation.outages import outage
+from annotation.rest.errors import error
+
+logger = logging.getLogger(__name__)
 Handler = Callable[[HttpRequest], HttpResponse]
 
-# Cytoscape writes a style element, and pictures are saved through blobs.
+# The hash is of the one style element that Cytoscape writes. Pictures are saved through blobs.
 _POLICY = (
-    "default-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data: blob:; "
-    "form-action 'self'; base-uri 'none'"
+    "default-src 'self'; style-src 'self' 'sha256-pgvDUBa4IjFA2yuSJ2cqcyxmNYJMborsd0ORcRv9vw8='; "
+    "img-src 'self' data: blob:; object-src 'none'; form-action 'self'; base-uri 'none'; "
+    "frame-ancestors 'none'"
 )
 
 
@@ -37,3 +48,29 @@ def whole_page_login(get_response: Handler) -> Handler:
         )
 
     return middleware
+
+
+class NamedFaults(MiddlewareMixin):
+    """An outage, or a value that the database cannot hold, gets its cause and not a bare error."""
+
+    def process_exception(self, request: HttpRequest, raised: Exception) -> HttpResponse | None:
+        return _named(request, raised)
+
+
+def server_error(request: HttpRequest) -> HttpResponse:
+    """Also for what fails outside a view, such as reading the session."""
+    return _named(request, sys.exception()) or defaults.server_error(request)
+
+
+def _named(request: HttpRequest, raised: BaseException | None) -> HttpResponse | None:
+    if isinstance(raised, DataError):
+        status, code, problem = 400, "invalid", "It holds a NUL byte, or a value that is too large."
+    elif problem := outage(raised) or "":
+        status, code = 503, "unavailable"
+        logger.warning(problem)
+    else:
+        return None
+    if request.path.startswith("/api/") or request.content_type == "application/json":
+        return JsonResponse(error(code, problem), status=status)
+    # Without the request, so that the page needs no database.
+    return HttpResponse(render_to_string("problem.html", {"problem": problem}), status=status)

@@ -1,9 +1,15 @@
-"""Settings are safe as they stand. The few that vary come from KPWEB_* environment variables."""
+"""Settings are safe as they stand. The few that vary come from the environment."""
 
 import os
 from datetime import timedelta
 from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
 
+import dj_database_url
+from redis import ConnectionPool
+
+from extraction.errors import InputError
 from extraction.home import make_home
 from kpweb.secret import secret_key
 
@@ -20,6 +26,20 @@ ALLOWED_HOSTS = [
     "[::1]",
     *os.environ.get("KPWEB_HOSTS", "").replace(",", " ").split(),
 ]
+# Where a team reaches the site, through a proxy that ends TLS.
+PUBLIC_URL = urlsplit(os.environ.get("KPWEB_URL", "").rstrip("/"))
+PROXY = os.environ.get("KPWEB_PROXY", "127.0.0.1")
+if PUBLIC_URL.geturl():
+    if PUBLIC_URL.scheme != "https" or not PUBLIC_URL.hostname or PUBLIC_URL.path:
+        raise InputError("KPWEB_URL must be like https://kpweb.example.org, with no path.")
+    ALLOWED_HOSTS.append(PUBLIC_URL.hostname)
+    CSRF_TRUSTED_ORIGINS = [PUBLIC_URL.geturl()]
+    SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = True
+    SECURE_SSL_HOST, SECURE_REDIRECT_EXEMPT = PUBLIC_URL.netloc, ["^healthz$"]
+    SECURE_HSTS_SECONDS = (
+        30 * 24 * 3600
+    )  # too short for browsers' preload lists, which are hard to leave
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
 
 INSTALLED_APPS = [
     "django.contrib.auth",
@@ -57,6 +77,7 @@ MIDDLEWARE = [
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
     "kpweb.middleware.whole_page_login",
+    "kpweb.middleware.NamedFaults",
     "axes.middleware.AxesMiddleware",
 ]
 ROOT_URLCONF = "kpweb.urls"
@@ -83,7 +104,7 @@ TEMPLATES = [
 ]
 FORM_RENDERER = "kpweb.rendering.FormRenderer"
 
-DATABASES = {
+DATABASES: dict[str, Any] = {
     "default": {
         "ENGINE": "django.db.backends.sqlite3",
         "NAME": HOME / "kpweb.sqlite3",
@@ -96,16 +117,20 @@ DATABASES = {
         "CONN_MAX_AGE": None,
     }
 }
+if _URL := os.environ.get("DATABASE_URL"):
+    if not _URL.startswith(("postgres://", "postgresql://")):
+        raise InputError("DATABASE_URL must be like postgresql://user:password@host/database.")
+    DATABASES["default"] = dj_database_url.parse(_URL, conn_max_age=None, conn_health_checks=True)
+    DATABASES["default"].setdefault("OPTIONS", {}).setdefault("connect_timeout", 10)
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
-# Without "immediate", huey would run jobs inside the request under DEBUG.
-HUEY = {
-    "name": "kpweb",
-    "huey_class": "huey.SqliteHuey",
-    "filename": str(HOME / "queue.sqlite3"),
-    "timeout": 60,
-    "results": False,
-    "immediate": False,
-}
+
+HUEY: dict[str, Any] = {"name": "kpweb", "results": False, "immediate": False}
+if _URL := os.environ.get("REDIS_URL"):
+    _POOL = ConnectionPool.from_url(_URL, socket_connect_timeout=1, socket_timeout=3)
+    HUEY |= {"huey_class": "huey.RedisHuey", "connection_pool": _POOL}
+else:
+    HUEY |= {"huey_class": "huey.SqliteHuey", "filename": str(HOME / "queue.sqlite3")}
+
 CACHES = {
     "default": {
         "BACKEND": "django.core.cache.backends.locmem.LocMemCache",
@@ -168,7 +193,6 @@ STATIC_URL = "static/"
 STATICFILES_DIRS = [_ASSETS / "static"]
 # Served from where they are, so there is no collectstatic step.
 WHITENOISE_USE_FINDERS = True
-MEDIA_ROOT = HOME / "files"
 MAX_UPLOAD_BYTES = 1024**3
 DATA_UPLOAD_MAX_NUMBER_FILES = 10_000
 DATA_UPLOAD_MAX_MEMORY_SIZE = 10 * 1024**2

@@ -1,17 +1,39 @@
 """Brings Django and the database up for a command."""
 
 import os
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
 import django
 from django.core.management import call_command
+from django.db import connection
 from filelock import FileLock
 
 from extraction.home import make_home
+from kpweb.backups import set_aside
+from kpweb.databases import schema_of
+
+_MIGRATING = 0x6B70  # any number that other programs in the database do not lock
 
 
-def start() -> None:
+def start(say: Callable[[str], None] = lambda line: None) -> None:
     os.environ["DJANGO_SETTINGS_MODULE"] = "kpweb.settings"
-    # Several commands may start at once on a new installation.
+    with _alone():
+        applied, lacking = schema_of(connection, "The database")
+        if applied and lacking and connection.vendor == "sqlite":
+            say(f"Upgrading the database. It is kept as it was in {set_aside('upgrade')}.")
+        if lacking:
+            call_command("migrate", interactive=False, verbosity=0)
+
+
+@contextmanager
+def _alone() -> Iterator[None]:
+    """Several commands may start at once, and with PostgreSQL on several machines."""
     with FileLock(make_home() / "migrate.lock"):
         django.setup()
-        call_command("migrate", interactive=False, verbosity=0)
+        try:
+            if connection.vendor == "postgresql":
+                connection.cursor().execute("SELECT pg_advisory_lock(%s)", [_MIGRATING])
+            yield
+        finally:
+            connection.close()

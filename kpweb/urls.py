@@ -7,7 +7,7 @@ from django.views.generic import RedirectView
 
 @login_not_required
 def healthz(request: HttpRequest) -> HttpResponse:
-    connection.ensure_connection()
+    connection.cursor().execute("SELECT 1")
     return HttpResponse("ok", content_type="text/plain")
 
 
@@ -22,5 +22,7 @@ urlpatterns = [
     path("", include("annotation.gold.urls")),
     path("", include("annotation.experiments.urls")),
     path("", include("annotation.explore.urls")),
+    path("", include("annotation.deleted.urls")),
     path("", include("annotation.resources.urls")),
 ]
+handler500 = "kpweb.middleware.server_error"

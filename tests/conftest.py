@@ -1,3 +1,8 @@
+import os
+from urllib.parse import urlsplit
+from uuid import uuid4
+
+import psycopg
 import pytest
 from hypothesis import settings
 
@@ -30,10 +35,23 @@ def models(tmp_path_factory):
 
 
 @pytest.fixture
-def home(tmp_path, monkeypatch):
-    """An installation of the test's own."""
+def home(request, tmp_path, monkeypatch):
+    """An installation of the test's own, with a new database where the suite runs on PostgreSQL."""
     monkeypatch.setenv("KPWEB_HOME", str(tmp_path / "home"))
+    if os.environ["DATABASE_URL"] and "transactional_db" not in request.fixturenames:
+        monkeypatch.setenv("DATABASE_URL", request.getfixturevalue("postgresql"))
     return tmp_path / "home"
+
+
+@pytest.fixture
+def postgresql():
+    """The URL of an empty database."""
+    url, name = os.environ.get("KPWEB_TEST_DATABASE_URL"), f"test_{uuid4().hex}"
+    assert url, "Set KPWEB_TEST_DATABASE_URL, or run the suite under .ci/with-services."
+    with psycopg.connect(url, autocommit=True) as server:
+        server.execute(f"CREATE DATABASE {name}")
+        yield urlsplit(url)._replace(path=name).geturl()
+        server.execute(f"DROP DATABASE {name} WITH (FORCE)")
 
 
 @pytest.fixture

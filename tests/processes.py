@@ -2,8 +2,11 @@
 
 import os
 import re
+import socket
 import subprocess
 import sys
+import time
+from contextlib import contextmanager
 from threading import Thread
 
 KPWEB = (sys.executable, "-m", "kpweb")
@@ -23,13 +26,13 @@ def kpweb(*arguments, stdin="", **environment):
 class Server:
     """`kpweb serve` on a free loopback port, over KPWEB_HOME."""
 
-    def __init__(self, command=KPWEB, cwd=None):
-        self._command, self._cwd = command, cwd
+    def __init__(self, command=KPWEB, cwd=None, options=()):
+        self._command, self._cwd, self._options = command, cwd, options
         self.port, self.log = 0, []
 
     def __enter__(self):
         self.start()
-        self.setup_link = re.search(r"http://\S+", self.process.stderr.readline())[0]
+        self.setup_link = re.search(r"https?://\S+", self.process.stderr.readline())[0]
         self._keep_log()
         return self
 
@@ -40,7 +43,7 @@ class Server:
 
     def start(self):
         self.process = subprocess.Popen(
-            [*self._command, "serve", "--port", str(self.port)],
+            [*self._command, "serve", "--port", str(self.port), *self._options],
             stderr=subprocess.PIPE,
             encoding="utf-8",
             cwd=self._cwd,
@@ -60,3 +63,42 @@ class Server:
 
     def _keep_log(self):
         Thread(target=self.log.extend, args=[self.process.stderr], daemon=True).start()
+
+
+@contextmanager
+def running(*command, **environment):
+    """A process whose output collects in its `log`."""
+    process = subprocess.Popen(
+        [*map(str, command)],
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        encoding="utf-8",
+        env=os.environ | environment,
+    )
+    process.log = []
+    Thread(target=process.log.extend, args=[process.stdout], daemon=True).start()
+    try:
+        yield process
+    finally:
+        process.terminate()
+        process.wait(30)
+    assert "Traceback" not in "".join(process.log), "".join(process.log)
+
+
+def until(condition, seconds=120):
+    """Its first true value."""
+    end = time.monotonic() + seconds
+    while not (value := condition()):
+        assert time.monotonic() < end, "It did not happen in time."
+        time.sleep(0.02)
+    return value
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
+
+
+def listens(port):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0

@@ -1,6 +1,7 @@
 """Members of a corpus manage its campaigns. An annotator is known by the secret of their personal link."""
 
 from django.conf import settings
+from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 
@@ -12,13 +13,20 @@ from annotation.corpora.access import corpora_for
 COOKIE_SECONDS = 90 * 24 * 3600
 
 
+def campaigns_for(user: User) -> QuerySet[Campaign]:
+    return Campaign.objects.filter(corpus__in=corpora_for(user))
+
+
 def get_campaign(user: User, campaign_id: int) -> Campaign:
-    campaigns = Campaign.objects.select_related("corpus")
-    return get_object_or_404(campaigns, pk=campaign_id, corpus__in=corpora_for(user))
+    return get_object_or_404(campaigns_for(user).select_related("corpus"), pk=campaign_id)
 
 
 def annotator_by(secret: str) -> Annotator | None:
-    return Annotator.objects.select_related("campaign").filter(secret_hash=hashed(secret)).first()
+    return (
+        Annotator.objects.select_related("campaign")
+        .filter(secret_hash=hashed(secret), campaign__deleted=None)
+        .first()
+    )
 
 
 def current_annotator(request: HttpRequest, campaign_id: int) -> Annotator | None:
@@ -29,7 +37,9 @@ def current_annotator(request: HttpRequest, campaign_id: int) -> Annotator | Non
 def own_answer(request: HttpRequest, campaign_id: int, answer_id: int) -> Answer | None:
     answers = Answer.objects.select_related("annotator__campaign", "task__document")
     mine = answers.filter(
-        pk=answer_id, annotator__secret_hash=hashed(secret_in(request, campaign_id))
+        pk=answer_id,
+        annotator__campaign__deleted=None,
+        annotator__secret_hash=hashed(secret_in(request, campaign_id)),
     )
     return next((answer for answer in mine if answer.task.campaign_id == campaign_id), None)
 

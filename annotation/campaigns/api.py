@@ -11,12 +11,13 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotation.campaigns import queries
-from annotation.campaigns.access import get_campaign
+from annotation.campaigns.access import campaigns_for, get_campaign
 from annotation.campaigns.forms import MAX_TEXT
 from annotation.campaigns.models import MAX_PHRASES, Annotator, Answer, Campaign, Invite
 from annotation.campaigns.results import figures
 from annotation.campaigns.services import campaigns, gold, people
-from annotation.corpora.access import corpora_for, get_corpus
+from annotation.corpora.access import get_corpus
+from annotation.deleted.services import delete
 from annotation.experiments.queries import finished_runs
 from annotation.gold.api import GoldSetSerializer, VotingRule
 from annotation.rest import resources as rest
@@ -153,10 +154,10 @@ class Campaigns(
     )
 
     def get_queryset(self) -> QuerySet[Campaign]:
-        return Campaign.objects.filter(corpus__in=corpora_for(self.user))
+        return campaigns_for(self.user)
 
     def perform_destroy(self, instance: Any) -> None:
-        campaigns.delete(instance)
+        delete(instance)
 
     @extend_schema(request=NewCampaign, responses={201: CampaignSerializer})
     def create(self, request: Request) -> Response:
@@ -291,7 +292,7 @@ class Invites(mixins.ListModelMixin, mixins.DestroyModelMixin, rest.Resource):
     def get_queryset(self) -> QuerySet[Invite]:
         if getattr(self.request.auth, "read_only", False):
             self.permission_denied(self.request, MayUse.message)
-        return Invite.objects.filter(campaign__corpus__in=corpora_for(self.user))
+        return Invite.objects.filter(campaign__in=campaigns_for(self.user))
 
     def perform_destroy(self, instance: Any) -> None:
         people.revoke(instance)
@@ -312,7 +313,7 @@ class Annotators(mixins.DestroyModelMixin, rest.Resource):
     queryset, serializer_class = Annotator.objects.none(), Exclusion
 
     def get_queryset(self) -> QuerySet[Annotator]:
-        return Annotator.objects.filter(campaign__corpus__in=corpora_for(self.user))
+        return Annotator.objects.filter(campaign__in=campaigns_for(self.user))
 
     def perform_destroy(self, instance: Any) -> None:
         people.erase(instance)

@@ -32,7 +32,6 @@ def chosen_rule(campaign: Campaign) -> dict[str, Any]:
 
 
 def sheets(
-    campaign: Campaign,
     results: Results,
     rule: Rule,
     min_answers: int,
@@ -42,9 +41,9 @@ def sheets(
     standings = {**results.standings, **(known or {})} if rule.kind == "weighted" else {}
     weights = {person: standing.weight for person, standing in standings.items()}
     decisions = defaultdict(list)
-    for decision in Decision.objects.filter(task__campaign=campaign).order_by("pk"):
+    for decision in Decision.objects.filter(task__in=results.tasks).order_by("pk"):
         decisions[decision.task_id].append(decision)
-    documents = dict(campaign.tasks.values_list("pk", "document"))
+    documents = dict(results.tasks.values_list("pk", "document"))
 
     def sheet(task: int) -> TaskSheet:
         merged = {phrase_key(d.phrase): d.into for d in decisions[task] if d.into}

@@ -9,7 +9,6 @@ from django.urls import reverse
 from annotation.campaigns.markup import rendered
 from annotation.campaigns.models import Answer, Campaign, Task
 from annotation.campaigns.services.answers import obstacle
-from annotation.campaigns.services.slots import Progress
 from annotation.experiments.queries import keyphrases_of
 from extraction.text.keys import phrase_key
 from extraction.text.locate import pattern, pieces
@@ -17,15 +16,23 @@ from extraction.text.locate import pattern, pieces
 SUGGESTED = 10
 
 
-def assignment(answer: Answer, so_far: Progress) -> dict[str, Any]:
-    campaign, document = answer.annotator.campaign, answer.task.document
+def assignment(answer: Answer) -> dict[str, Any]:
+    annotator, campaign, document = (
+        answer.annotator,
+        answer.annotator.campaign,
+        answer.task.document,
+    )
     suggested = keyphrases_of(campaign.suggestions, document) if campaign.suggestions else None
     if answer.task.kind == Task.Kind.PRACTICE:
-        practised = so_far.practised + (answer.state in {Answer.State.CLAIMED, Answer.State.LAPSED})
+        practised = annotator.practised + (
+            answer.state in {Answer.State.CLAIMED, Answer.State.LAPSED}
+        )
         progress = f"Practice {practised} of {campaign.practice_count}"
     else:
         progress = (
-            f"{so_far.done:,} of {campaign.cap:,} done" if campaign.cap else f"{so_far.done:,} done"
+            f"{annotator.done:,} of {campaign.cap:,} done"
+            if campaign.cap
+            else f"{annotator.done:,} done"
         )
     return {
         "url": reverse("answer", args=[campaign.pk, answer.pk]),

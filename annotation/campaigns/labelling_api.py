@@ -112,7 +112,9 @@ class Labelling(rest.Resource):
     @action(["POST"], detail=False, authentication_classes=(), permission_classes=())
     def join(self, request: Request) -> Response:
         given = self.given(Join)
-        campaign = (invite := get_object_or_404(Invite, secret=given["invite"])).campaign
+        campaign = (
+            invite := get_object_or_404(Invite, secret=given["invite"], campaign__deleted=None)
+        ).campaign
         if campaign.consent and not given["agreed"]:
             raise InputError(f"To take part, send agreed: true to this: {campaign.consent}")
         if invite.needs_id and not given["platform_id"]:
@@ -127,7 +129,7 @@ class Labelling(rest.Resource):
         annotator: Any = request.auth
         with slots.exclusive(annotator.campaign_id):
             annotator.refresh_from_db()
-            answer = slots.claim(annotator, slots.progress(annotator))
+            answer = slots.claim(annotator)
         return self.made(answer, status=200) if answer else Response(status=204)
 
     @extend_schema(request=Change)

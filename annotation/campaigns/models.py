@@ -5,8 +5,9 @@ from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 
-from annotation.corpora.models import MAX_NAME_LENGTH, Corpus, Document
+from annotation.corpora.models import MAX_NAME_LENGTH, Corpus, Deletable, Document, Present
 from annotation.experiments.models import Comparison, Run
+from annotation.fields import JsonField
 from annotation.gold.models import GoldSet
 
 MAX_PHRASES = 200
@@ -20,7 +21,7 @@ def _between(least: int, most: int) -> list[MinValueValidator | MaxValueValidato
     return [MinValueValidator(least), MaxValueValidator(most)]
 
 
-class Campaign(models.Model):
+class Campaign(Deletable):
     class State(models.TextChoices):
         OPEN = "open"
         PAUSED = "paused"  # documents in hand can be finished, and no more are given out
@@ -63,7 +64,11 @@ class Campaign(models.Model):
     completion_url = models.URLField(max_length=500, blank=True)
 
     # The voting rule that is being tried out, as `RuleForm` gives it.
-    rule = models.JSONField(default=dict)
+    rule = JsonField(default=dict)
+    size = models.PositiveIntegerField(default=0, editable=False)  # its tasks of work
+
+    objects = Present["Campaign"]()
+    with_deleted = models.Manager["Campaign"]()
 
     class Meta:
         ordering = ("-pk",)
@@ -103,8 +108,8 @@ class Task(models.Model):
     kind = models.CharField(max_length=10, choices=Kind, default=Kind.WORK)
     # The answers still wanted, less those that are claimed. Only work has slots; below 0 is a surplus.
     free = models.IntegerField(default=0)
-    expected = models.JSONField(null=True)  # the gold of a practice or check document
-    pool = models.JSONField(null=True)  # the phrases to judge
+    expected = JsonField(null=True)  # the gold of a practice or check document
+    pool = JsonField(null=True)  # the phrases to judge
 
     class Meta:
         ordering = ("pk",)
@@ -112,9 +117,9 @@ class Task(models.Model):
             models.UniqueConstraint(fields=["campaign", "document"], name="one_task_a_document"),
         )
         indexes = (
-            models.Index(fields=["campaign", "kind"]),
+            models.Index(fields=["campaign", "kind", "id"]),
             models.Index(
-                fields=["campaign"], condition=models.Q(free__gt=0), name="tasks_with_a_slot"
+                fields=["campaign", "id"], condition=models.Q(free__gt=0), name="tasks_with_a_slot"
             ),
         )
 
@@ -161,6 +166,14 @@ class Annotator(models.Model):
     finished = models.DateTimeField(null=True)
     excluded = models.BooleanField(default=False)
 
+    # Kept up as they work, so that the next document costs the same however many they have done.
+    begun = models.PositiveIntegerField(default=0)  # answers in any state
+    practised = models.PositiveIntegerField(default=0)
+    done = models.PositiveIntegerField(default=0)  # with checks, or those could be told apart
+    checked = models.PositiveIntegerField(default=0)
+    submissions = models.PositiveIntegerField(default=0)  # a change to an answer is one more
+    place = models.BigIntegerField(default=0)  # they have seen every earlier task that has a slot
+
     class Meta:
         ordering = ("pk",)
         constraints = (
@@ -181,6 +194,10 @@ class Annotator(models.Model):
     def pseudonym(self) -> str:
         return pseudonym(self.pk)
 
+    @property
+    def at_cap(self) -> bool:
+        return self.campaign.cap is not None and self.done >= self.campaign.cap
+
 
 def pseudonym(annotator_id: int) -> str:
     return f"a{annotator_id}"
@@ -195,15 +212,15 @@ class Answer(models.Model):
         SKIPPED = "skipped"
 
     task = models.ForeignKey(Task, models.CASCADE, related_name="answers", db_index=False)
-    annotator = models.ForeignKey(Annotator, models.CASCADE, related_name="answers")
+    annotator = models.ForeignKey(Annotator, models.CASCADE, related_name="answers", db_index=False)
     state = models.CharField(max_length=10, choices=State, default=State.CLAIMED)
     started = models.DateTimeField(default=timezone.now)
     expires = models.DateTimeField(null=True)  # while it is claimed
     submitted = models.DateTimeField(null=True)
 
     # Both are lists of labels as in corpus JSONL. Only what was submitted counts.
-    keyphrases = models.JSONField(default=list)
-    draft = models.JSONField(null=True)
+    keyphrases = JsonField(default=list)
+    draft = JsonField(null=True)
     # Which tab wrote last, and the number of its message, so that late and repeated ones are known.
     revision = models.PositiveIntegerField(default=0)
     tab = models.CharField(max_length=32, blank=True)
@@ -212,7 +229,7 @@ class Answer(models.Model):
     guidelines_version = models.PositiveIntegerField(null=True)
     seconds = models.FloatField(null=True)
     skip_reason = models.TextField(blank=True)
-    flags = models.JSONField(default=list)
+    flags = JsonField(default=list)
     credit = models.FloatField(null=True)  # against the task's expected gold
 
     class Meta:
@@ -223,6 +240,8 @@ class Answer(models.Model):
             models.Index(
                 fields=["expires"], condition=models.Q(expires__isnull=False), name="claims"
             ),
+            models.Index(fields=["annotator", "state"]),
+            models.Index(fields=["annotator", "id"]),
         )
 
     @property

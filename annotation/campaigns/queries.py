@@ -7,7 +7,7 @@ from datetime import timedelta
 from statistics import fmean, median
 from typing import Any
 
-from django.db.models import Count, Min, Q, QuerySet
+from django.db.models import Count, F, Min, Q, QuerySet, Sum
 from django.utils import timezone
 
 from annotation.campaigns.models import Annotator, Answer, Campaign, Task
@@ -23,8 +23,13 @@ PACE_WINDOW = timedelta(hours=1)
 HURRIED = 0.25
 
 
-def campaigns_of(corpus: Corpus) -> list[tuple[Campaign, dict[str, Any]]]:
-    return [(campaign, coverage(campaign)) for campaign in corpus.campaigns.all()]
+def campaigns_of(corpus: Corpus) -> QuerySet[Campaign]:
+    """Each with the `answered` that count, and the `slots` that it has for them."""
+    work = F("annotators__done") - F("annotators__checked")
+    return corpus.campaigns.order_by("-pk").annotate(
+        answered=Sum(work, filter=Q(annotators__excluded=False), default=0),
+        slots=F("size") * F("answers_per_document"),
+    )
 
 
 def work_tasks(campaign: Campaign) -> QuerySet[Task, Any]:
@@ -140,10 +145,6 @@ def payment_rows(found: Sequence[Person]) -> Iterator[Sequence[object]]:
         ]
         quality = [person.agreement and round(person.agreement.dice, 3), "; ".join(person.flags)]
         yield [who.pseudonym, who.name, who.platform_id, *times, who.excluded, *work, *quality]
-
-
-def by_disagreement(figures: Figures) -> list[int]:
-    return sorted(figures.by_task, key=lambda task: (figures.by_task[task].dice, task))
 
 
 def task_rows(campaign: Campaign, keys: Sequence[int], figures: Figures) -> list[dict[str, Any]]:

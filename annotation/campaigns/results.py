@@ -2,11 +2,12 @@
 
 import time
 from collections import defaultdict
-from functools import cached_property
+from dataclasses import dataclass, field
+from functools import cached_property, lru_cache
+from threading import Lock
 from typing import NamedTuple
 
-from django.core.cache import cache
-from django.db.models import Count, QuerySet, Sum
+from django.db.models import QuerySet
 
 from annotation.campaigns.models import Answer, Campaign, Task
 from extraction.evaluation.agreement import Agreement, Score
@@ -21,6 +22,7 @@ class Results:
     """People and tasks go by their keys. The excluded have flags, but their answers do not count."""
 
     def __init__(self, campaign: Campaign, task: Task | None = None) -> None:
+        self.tasks = campaign.tasks.filter(pk=task.pk) if task else campaign.tasks.all()
         self.answers: dict[int, dict[int, list[str]]] = defaultdict(dict)
         self.guidelines_versions: set[int] = set()
         self.accepted_suggestions = 0
@@ -72,27 +74,48 @@ class Figures(NamedTuple):
     by_person: dict[int, Score]
     by_task: dict[int, Score]
     standings: dict[int, Standing]
+    order: list[int]  # all tasks of work, those with the least agreement first
+    places: dict[int, int]  # in that order
+
+
+@dataclass
+class _Kept:
+    """Not in Django's cache, which would unpickle a whole campaign for each page."""
+
+    lock: Lock = field(default_factory=Lock)
+    figures: Figures | None = None
+    submissions: int = 0
+    fresh_until: float = 0
+
+
+@lru_cache(maxsize=8)
+def _kept(*campaign: object) -> _Kept:
+    return _Kept()
 
 
 def figures(campaign: Campaign) -> Figures:
-    """They may lag a few seconds behind new answers, but never behind an exclusion or an erasure."""
-    people = hash(tuple(campaign.annotators.values_list("pk", "excluded")))
-    name = f"figures:{campaign.pk}:{campaign.created.timestamp()}:{people}"
-    stamp, fresh_until, kept = cache.get(name, (None, 0, None))
-    if time.time() < fresh_until:
-        return Figures(*kept)
-    now = submitted_work(campaign).aggregate(Count("pk"), Sum("revision"))
-    if now != stamp:
-        started, results = time.time(), Results(campaign)
-        agreement = results.agreement
-        kept = (
-            agreement.overall(),
-            agreement.by_person(),
-            agreement.by_document(),
-            results.standings,
-        )
-        spent = time.time() - started
-        cache.set(
-            name, (now, started + spent / _BUSY_SHARE if spent > 0.1 else 0, kept), timeout=3600
-        )
-    return Figures(*kept)
+    """They may lag behind new answers, but never behind an exclusion or an erasure."""
+    people = [*campaign.annotators.values_list("pk", "excluded", "submissions")]
+    counted = tuple((key, excluded) for key, excluded, submissions in people if submissions)
+    kept, submissions = (
+        _kept(campaign.pk, campaign.created, campaign.size, counted),
+        sum(row[2] for row in people),
+    )
+    with kept.lock:
+        started = time.monotonic()
+        if not kept.figures or (kept.submissions != submissions and started >= kept.fresh_until):
+            kept.figures, kept.submissions = _figures(campaign), submissions
+            spent = time.monotonic() - started
+            kept.fresh_until = started + spent / _BUSY_SHARE if spent > 0.1 else 0
+        return kept.figures
+
+
+def _figures(campaign: Campaign) -> Figures:
+    results = Results(campaign)
+    agreement, by_task = results.agreement, results.agreement.by_document()
+    work = campaign.tasks.filter(kind=Task.Kind.WORK).values_list("pk", flat=True)
+    order = sorted(work, key=lambda task: by_task[task].dice if task in by_task else 2)
+    places = {task: place for place, task in enumerate(order)}
+    return Figures(
+        agreement.overall(), agreement.by_person(), by_task, results.standings, order, places
+    )

@@ -6,7 +6,6 @@ _MANAGING = [
     path("", campaigns.dashboard, name="campaign"),
     path("settings/", campaigns.settings, name="campaign-settings"),
     path("state/", campaigns.set_state, name="campaign-state"),
-    path("delete/", campaigns.delete, name="delete-campaign"),
     path("invites/", people.invites, name="invites"),
     path("annotators/", people.annotator_list, name="annotators"),
     path("annotators.csv", people.payments, name="payments"),

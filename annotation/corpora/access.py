@@ -6,7 +6,11 @@ from annotation.corpora.models import Corpus, Document, Upload
 
 
 def corpora_for(user: User) -> QuerySet[Corpus]:
-    return Corpus.objects.all() if user.is_superuser else Corpus.objects.filter(members=user)
+    return of_member(Corpus.objects.all(), user)
+
+
+def of_member(corpora: QuerySet[Corpus], user: User) -> QuerySet[Corpus]:
+    return corpora if user.is_superuser else corpora.filter(members=user)
 
 
 def get_corpus(user: User, corpus_id: int) -> Corpus:

@@ -14,6 +14,7 @@ from rest_framework.response import Response
 from annotation.corpora import exporting, importing, queries, services, uploads
 from annotation.corpora.access import corpora_for, get_corpus
 from annotation.corpora.models import MAX_NAME_LENGTH, Corpus, Document
+from annotation.deleted.services import delete
 from annotation.http import download
 from annotation.jobs.api import STARTED, started
 from annotation.rest import resources as rest
@@ -25,16 +26,13 @@ from extraction.corpus.writing import FORMATS
 
 
 class CorpusSerializer(serializers.ModelSerializer[Corpus]):
-    documents = serializers.SerializerMethodField()
+    documents = serializers.IntegerField(source="size")
     splits = serializers.SerializerMethodField()
     members = serializers.SlugRelatedField[Any]("username", many=True, read_only=True)
 
     class Meta:
         model = Corpus
         fields = ("id", "name", "documents", "splits", "members", "created")
-
-    def get_documents(self, corpus: Corpus) -> int:
-        return corpus.documents.count()
 
     def get_splits(self, corpus: Corpus) -> dict[str, int]:
         return queries.split_sizes(corpus)
@@ -110,7 +108,7 @@ class Corpora(
         return corpora_for(self.user).order_by("pk").prefetch_related("members")
 
     def perform_destroy(self, instance: Any) -> None:
-        services.delete(instance)
+        delete(instance)
 
     @extend_schema(request=NewCorpus, responses={201: CorpusSerializer})
     def create(self, request: Request) -> Response:
@@ -125,7 +123,9 @@ class Corpora(
         content = b"\n".join(listed)
         file = named_file("document.jsonl", lambda: BytesIO(content))
         return self.made(
-            importing.import_documents([file], corpus.name, self.user, target=lambda: corpus),
+            importing.import_documents(
+                [file], corpus.name, self.user, target=lambda: (corpus, importing.Since.now())
+            ),
             ImportReport,
             200,
         )
@@ -178,6 +178,15 @@ class Documents(mixins.ListModelMixin, mixins.RetrieveModelMixin, rest.Resource)
 
     def get_queryset(self) -> QuerySet[Document]:
         return Document.objects.filter(corpus__in=corpora_for(self.user))
+
+    def known_count(self) -> int | None:
+        asked = self.conditions(DocumentFilters)
+        if asked.keys() - {"corpus"} - ({"split"} if asked.get("split") else set()):
+            return None
+        corpora = corpora_for(self.user).filter(
+            **{"pk": asked["corpus"]} if "corpus" in asked else {}
+        )
+        return sum(queries.size_of(corpus, asked.get("split", "")) for corpus in corpora)
 
     def filter_queryset(self, queryset: QuerySet[Any]) -> QuerySet[Any]:
         conditions = self.conditions(DocumentFilters) if self.action == "list" else {}

@@ -1,16 +1,19 @@
 """An import reads everything first, so bad input changes nothing. It then stores in short transactions,
 so that annotators go on saving, and it can be repeated after a crash: what is there is a duplicate."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 from itertools import chain, islice
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from django.db import transaction
+from django.db.models import Max
 
 from annotation.accounts.models import User
 from annotation.bulk import batched, insert
+from annotation.campaigns.models import Answer
 from annotation.campaigns.services.imports import AnswerImport
 from annotation.corpora import services
 from annotation.corpora.access import corpora_for
@@ -35,6 +38,18 @@ class Imported(NamedTuple):
     counts: dict[str, int]
 
 
+class Since(NamedTuple):
+    """The last keys from before an import. What comes after them is its own."""
+
+    document: int
+    answer: int
+
+    @classmethod
+    def now(cls) -> "Since":
+        models: tuple[Any, ...] = Document, Answer
+        return cls(*(own.objects.aggregate(last=Max("pk"))["last"] or 0 for own in models))
+
+
 def preview(sources: Sources, options: Options, report: Report) -> list[plain.Document]:
     with closing(read_documents(sources, report, options=options)) as documents:
         return [*islice(documents, PREVIEWED)]
@@ -46,7 +61,7 @@ def import_documents(
     owner: User | None,
     options: Options | None = None,
     progress: Callable[[str], None] = lambda stage: None,
-    target: Callable[[], Corpus] | None = None,
+    target: Callable[[], tuple[Corpus, Since]] | None = None,
 ) -> Imported:
     """Into the corpus of that name, made if need be; or the one that `target` gives once all is read."""
     name, report = (
@@ -55,17 +70,17 @@ def import_documents(
     )
     documents = read_documents(sources, report, options=options, answers=True)
     first = next(documents)
-    corpus = target() if target else services.corpus_named(name, owner)
+    corpus, since = target() if target else (services.corpus_named(name, owner), Since.now())
     gold, answers = (
         GoldImport(corpus, [_file_name(source) for source in sources]),
-        AnswerImport(corpus),
+        AnswerImport(corpus, since.answer),
     )
     added = 0
     with closing(Identities()) as identities:
-        for stored, new in _store(corpus, batched(chain([first], documents)), identities):
+        for stored in _store(corpus, batched(chain([first], documents)), identities):
             gold.add(stored)
             answers.add(stored)
-            added += new
+            added += (new := sum(key > since.document for key in stored))
             report.duplicates += len(stored) - new
             progress(f"Stored {added:,} documents")
     counts = {
@@ -94,8 +109,8 @@ def sample_corpus(user: User) -> Corpus:
 
 def _store(
     corpus: Corpus, batches: Iterator[list[plain.Document]], identities: Identities
-) -> Iterator[tuple[dict[int, plain.Document], int]]:
-    """For each batch: its documents by their keys, and how many of them are new."""
+) -> Iterator[dict[int, plain.Document]]:
+    """For each batch: its documents by their keys."""
     latest = 0
 
     def catch_up() -> None:
@@ -119,13 +134,15 @@ def _store(
                 if is_new
             ]
             insert(Document, "name split digest title meta text", rows, corpus=corpus)
+            corpus.sizes = Counter(corpus.sizes) + Counter(row[1] for row in rows)
+            corpus.save(update_fields=["sizes"])
             keys = dict(
                 corpus.documents.filter(name__in=[d.id for d, _ in admitted])
                 .order_by()
                 .values_list("name", "pk")
             )
             latest = max(latest, *keys.values())
-        yield {keys[document.id]: document for document, _ in admitted}, len(rows)
+        yield {keys[document.id]: document for document, _ in admitted}
 
 
 def _file_name(source: Path | File) -> str:

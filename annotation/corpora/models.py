@@ -1,25 +1,59 @@
-from typing import Any
+from datetime import datetime, timedelta
+from typing import Any, TypeVar
 
 from django.conf import settings
 from django.db import models
 from django.db.models.functions import Lower
 from django.urls import reverse
 
+from annotation.fields import JsonField
 from annotation.jobs.models import Job
 from extraction.corpus import document as library
 
 MAX_NAME_LENGTH = 200
+KEPT_DELETED = timedelta(days=30)
+M = TypeVar("M", bound=models.Model)
 
 
-class Corpus(models.Model):
+class Present(models.Manager[M]):
+    def get_queryset(self) -> models.QuerySet[M]:
+        return super().get_queryset().filter(deleted=None)
+
+
+class Deletable(models.Model):
+    """Once deleted it is hidden, and can be restored for a while."""
+
+    deleted = models.DateTimeField(null=True, editable=False)
+
+    class Meta:
+        abstract = True
+
+    @property
+    def kept_until(self) -> datetime | None:
+        return self.deleted + KEPT_DELETED if self.deleted else None
+
+
+class Corpus(Deletable):
     """It belongs to its members and to the administrators."""
 
     name = models.CharField(max_length=MAX_NAME_LENGTH)
     members = models.ManyToManyField(settings.AUTH_USER_MODEL, related_name="corpora")
     created = models.DateTimeField(auto_now_add=True)
+    sizes = JsonField(default=dict)  # documents by split, so that no page has to count them
+
+    objects = Present["Corpus"]()
+    with_deleted = models.Manager["Corpus"]()
 
     class Meta:
-        constraints = (models.UniqueConstraint(Lower("name"), name="one_corpus_a_name"),)
+        constraints = (
+            models.UniqueConstraint(
+                Lower("name"), name="one_corpus_a_name", condition=models.Q(deleted=None)
+            ),
+        )
+
+    @property
+    def size(self) -> int:
+        return sum(self.sizes.values())
 
     def __str__(self) -> str:
         return self.name
@@ -31,12 +65,12 @@ class Corpus(models.Model):
 class Document(models.Model):
     """Its text never changes, since every span counts code points in it."""
 
-    corpus = models.ForeignKey(Corpus, models.CASCADE, related_name="documents")
+    corpus = models.ForeignKey(Corpus, models.CASCADE, related_name="documents", db_index=False)
     name = models.CharField(max_length=255)  # its id in files
     split = models.CharField(max_length=255, blank=True)
     digest = models.CharField(max_length=32)
     title = models.TextField(blank=True)
-    meta = models.JSONField(default=dict)
+    meta = JsonField(default=dict)
     text = models.TextField()
 
     class Meta:
@@ -44,7 +78,10 @@ class Document(models.Model):
         constraints = (
             models.UniqueConstraint(fields=["corpus", "name"], name="one_document_an_id"),
         )
-        indexes = (models.Index(fields=["corpus", "split"]),)
+        indexes = (
+            models.Index(fields=["corpus", "id"]),
+            models.Index(fields=["corpus", "split", "id"]),
+        )
 
     def get_absolute_url(self) -> str:
         return reverse("document", args=[self.pk])
@@ -65,6 +102,22 @@ class Upload(models.Model):
     corpus = models.ForeignKey(Corpus, models.SET_NULL, null=True, related_name="+")
     name = models.CharField(max_length=MAX_NAME_LENGTH)
     is_new = models.BooleanField()  # its corpus is still to be made
-    files = models.JSONField()  # each one's name, and its name in storage
+    files = JsonField()  # each one's name and size
+    # The last document and answer from before its import, so that a repeat counts as the first try would.
+    since = JsonField(null=True)
     job = models.OneToOneField(Job, models.SET_NULL, null=True, related_name="+")
     created = models.DateTimeField(auto_now_add=True)
+
+
+class Block(models.Model):
+    """A piece of an uploaded file."""
+
+    upload = models.ForeignKey(Upload, models.CASCADE, related_name="blocks", db_index=False)
+    file = models.PositiveIntegerField()
+    number = models.PositiveIntegerField()
+    content = models.BinaryField()
+
+    class Meta:
+        constraints = (
+            models.UniqueConstraint(fields=["upload", "file", "number"], name="one_block_a_place"),
+        )

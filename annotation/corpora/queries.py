@@ -2,35 +2,29 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
-from django.db.models import Count, Q, QuerySet, TextField, Value
+from django.db.models import Model, Q, QuerySet, TextField, Value
 from django.db.models.functions import Coalesce, Left, NullIf
 
-from annotation.accounts.models import User
-from annotation.corpora.access import corpora_for
 from annotation.corpora.models import Corpus, Document
 from extraction.corpus.document import SPLITS
 
 MAX_SEARCH_WORDS = 20
 
 
-def corpora_with_sizes(user: User) -> QuerySet[Corpus]:
-    return corpora_for(user).annotate(size=Count("documents")).order_by("-pk")
-
-
 def split_sizes(corpus: Corpus) -> dict[str, int]:
     """The number of documents in each named split, the usual splits first."""
-    sizes = dict(
-        corpus.documents.exclude(split="")
-        .order_by("split")
-        .values_list("split")
-        .annotate(Count("pk"))
-    )
+    sizes = {split: size for split, size in sorted(corpus.sizes.items()) if split}
     return {split: sizes[split] for split in dict.fromkeys([*SPLITS, *sizes]) if split in sizes}
 
 
 def split_choices(corpus: Corpus) -> list[tuple[str, str]]:
     splits = [(split, f"{split} ({size:,})") for split, size in split_sizes(corpus).items()]
-    return [("", f"all ({corpus.documents.count():,})"), *splits]
+    return [("", f"all ({corpus.size:,})"), *splits]
+
+
+def size_of(corpus: Corpus, split: str) -> int:
+    size: int = corpus.sizes.get(split, 0) if split else corpus.size
+    return size
 
 
 def in_split(corpus: Corpus, split: str) -> QuerySet[Document]:
@@ -59,10 +53,10 @@ def search(documents: QuerySet[Document], query: str) -> QuerySet[Document]:
     return documents
 
 
-def neighbours(documents: QuerySet[Document], document: Document) -> tuple[int | None, int | None]:
-    """The keys of the documents before and after one."""
-    keys = documents.values_list("pk", flat=True)
-    return keys.filter(pk__lt=document.pk).last(), keys.filter(pk__gt=document.pk).first()
+def neighbours(rows: QuerySet[Any], row: Model) -> tuple[int | None, int | None]:
+    """The keys of the rows before and after one."""
+    keys = rows.values_list("pk", flat=True)
+    return keys.filter(pk__lt=row.pk).last(), keys.filter(pk__gt=row.pk).first()
 
 
 def facts(meta: Mapping[str, Any]) -> list[tuple[str, str]]:

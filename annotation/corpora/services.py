@@ -1,6 +1,6 @@
 from random import Random
 
-from django.db import transaction
+from django.db import IntegrityError, transaction
 
 from annotation.accounts.models import User
 from annotation.bulk import batched
@@ -11,7 +11,10 @@ from extraction.errors import InputError
 @transaction.atomic
 def create(name: str, owner: User | None) -> Corpus:
     ensure_unused(name := clean_name(name))
-    corpus = Corpus.objects.create(name=name)
+    try:
+        corpus = Corpus.objects.create(name=name)
+    except IntegrityError as error:
+        raise InputError(f"Someone has just made a corpus named “{name}”.") from error
     corpus.members.set([owner] if owner else [])
     return corpus
 
@@ -23,8 +26,9 @@ def corpus_named(name: str, owner: User | None) -> Corpus:
 
 def lock(corpus: Corpus) -> None:
     """Until the end of the transaction, nobody else adds to it or deletes it."""
-    if not Corpus.objects.select_for_update().filter(pk=corpus.pk).exists():
+    if not (own := Corpus.objects.select_for_update(no_key=True).filter(pk=corpus.pk).first()):
         raise InputError("The corpus was deleted.")
+    corpus.sizes = own.sizes
 
 
 def clean_name(name: str) -> str:
@@ -58,7 +62,8 @@ def remove_member(corpus: Corpus, user_id: int) -> None:
 @transaction.atomic
 def make_splits(corpus: Corpus, seed: int) -> None:
     """60% train, 20% validation and 20% test. The same ids and seed give the same splits anywhere."""
-    if corpus.documents.exclude(split="").exists():
+    lock(corpus)
+    if any(corpus.sizes):
         raise InputError("This corpus has splits already.")
     keys = [key for _, key in sorted(corpus.documents.values_list("name", "pk"))]
     if len(keys) < 5:
@@ -69,7 +74,5 @@ def make_splits(corpus: Corpus, seed: int) -> None:
     for split, own in (("test", keys[:fifth]), ("validation", keys[fifth : 2 * fifth])):
         for batch in batched(own):
             Document.objects.filter(pk__in=batch).update(split=split)
-
-
-def delete(corpus: Corpus) -> None:
-    corpus.delete()
+    corpus.sizes = {"train": len(keys) - 2 * fifth, "validation": fifth, "test": fifth}
+    corpus.save(update_fields=["sizes"])

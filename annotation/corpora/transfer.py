@@ -46,7 +46,7 @@ def preview(request: Request, upload_id: int) -> HttpResponse:
     if own.job or request.method == "POST":
         if "discard" not in request.POST or own.job:
             return redirect(uploads.start_import(own, options))
-        uploads.discard(own)
+        own.delete()
         return redirect("corpora")
     report = Report()
     context: dict[str, Any] = {"upload": own, "report": report}
@@ -57,7 +57,7 @@ def preview(request: Request, upload_id: int) -> HttpResponse:
     except KpwebError as error:
         context["problem"] = str(error)
         if not report.header and not chosen:  # so there is nothing to correct
-            uploads.discard(own)
+            own.delete()
     for role in ROLES if report.header else ():
         guess = "" if role in chosen else f": {report.columns.get(role, 'none')}"
         controls.pick(

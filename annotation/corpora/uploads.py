@@ -1,21 +1,17 @@
-"""Uploaded files wait in storage, for their preview and then for the job that imports them."""
+"""Uploaded files wait in the database, for their preview and then for the job that imports them."""
 
 from collections.abc import Sequence
-from datetime import timedelta
 from functools import partial
 from io import BytesIO
 from pathlib import Path, PurePosixPath
 from typing import Any
-from uuid import uuid4
 
-from django.core.files.storage import default_storage
 from django.core.files.uploadedfile import TemporaryUploadedFile, UploadedFile
-from django.db import transaction
-from django.utils import timezone
+from django.db import DatabaseError, transaction
 
 from annotation.accounts.models import User
-from annotation.corpora import services
-from annotation.corpora.importing import import_documents
+from annotation.corpora import services, stored
+from annotation.corpora.importing import Since, import_documents
 from annotation.corpora.models import Corpus, Upload
 from annotation.jobs import services as jobs
 from annotation.jobs.handlers import Handler
@@ -25,7 +21,6 @@ from extraction.corpus.shelf import Options
 from extraction.errors import InputError
 
 MAX_REPORT_LINES = 200
-KEPT = timedelta(days=1)
 
 
 def receive(
@@ -35,18 +30,19 @@ def receive(
     if corpus is None:
         stem = PurePosixPath(str(files[0].name)).stem.removesuffix(".tar")
         services.ensure_unused(name := services.clean_name(name or stem))
-    for abandoned in Upload.objects.filter(created__lt=timezone.now() - KEPT).exclude(
-        job__state=Job.State.ACTIVE
-    ):
-        discard(abandoned)
-    stored = [(file.name, default_storage.save(f"uploads/{uuid4().hex}", file)) for file in files]
-    return Upload.objects.create(
+    upload = Upload.objects.create(
         owner=owner,
         corpus=corpus,
         name=corpus.name if corpus else name,
         is_new=not corpus,
-        files=stored,
+        files=[(file.name, file.size) for file in files],
     )
+    try:
+        stored.store(upload, files)
+    except DatabaseError:
+        upload.delete()  # if the disk is full, its blocks are what fills it
+        raise
+    return upload
 
 
 def as_file(sent: "UploadedFile[Any]") -> File:
@@ -57,12 +53,15 @@ def as_file(sent: "UploadedFile[Any]") -> File:
 
 
 def files_of(upload: Upload) -> list[File]:
-    return [named_file(name, partial(default_storage.open, key)) for name, key in upload.files]
+    return [
+        named_file(name, partial(stored.opened, upload, place))
+        for place, (name, _) in enumerate(upload.files)
+    ]
 
 
 @transaction.atomic
 def start_import(upload: Upload, options: Options) -> Job:
-    upload.refresh_from_db()
+    upload.refresh_from_db(from_queryset=Upload.objects.select_for_update())
     if upload.job is None:  # the button may be pressed twice
         parameters = {"columns": options.columns, "dates": options.dates}
         upload.job = jobs.start(
@@ -70,12 +69,6 @@ def start_import(upload: Upload, options: Options) -> Job:
         )
         upload.save()
     return upload.job
-
-
-def discard(upload: Upload) -> None:
-    for _, key in upload.files:
-        transaction.on_commit(partial(default_storage.delete, key), robust=True)
-    upload.delete()
 
 
 class ImportHandler(Handler):
@@ -100,18 +93,18 @@ class ImportHandler(Handler):
         )
 
     @transaction.atomic
-    def _target(self, upload: Upload) -> Corpus:
+    def _target(self, upload: Upload) -> tuple[Corpus, Since]:
         self.commit()
         upload.refresh_from_db()
         if upload.corpus is None:
             if not upload.is_new:
                 raise InputError("The corpus was deleted.")
             upload.corpus, upload.is_new = services.create(upload.name, upload.owner), False
-            upload.save()
-        return upload.corpus
+        upload.since = upload.since or Since.now()
+        upload.save()
+        return upload.corpus, Since(*upload.since)
 
     def finish(self) -> None:
-        for upload in Upload.objects.filter(job=self.job):
-            discard(upload)
+        Upload.objects.filter(job=self.job).delete()
 
     discard = finish

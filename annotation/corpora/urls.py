@@ -8,7 +8,6 @@ urlpatterns = [
     path("corpora/sample/", views.sample, name="sample"),
     path("corpora/<int:corpus_id>/", views.corpus_detail, name="corpus"),
     path("corpora/<int:corpus_id>/upload/", transfer.upload, name="add-documents"),
-    path("corpora/<int:corpus_id>/delete/", views.delete, name="delete-corpus"),
     path("corpora/<int:corpus_id>/members/", views.members, name="members"),
     path("corpora/<int:corpus_id>/splits/", views.make_splits, name="make-splits"),
     path("corpora/<int:corpus_id>/export/", transfer.export, name="export"),

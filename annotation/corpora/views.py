@@ -13,7 +13,7 @@ from annotation.http import Request, errors_as_messages, number_in, page_of
 
 def corpus_list(request: Request) -> HttpResponse:
     return render(
-        request, "corpora/list.html", {"corpora": queries.corpora_with_sizes(request.user)}
+        request, "corpora/list.html", {"corpora": corpora_for(request.user).order_by("-pk")}
     )
 
 
@@ -30,12 +30,16 @@ def corpus_detail(request: Request, corpus_id: int) -> HttpResponse:
         "corpus": corpus,
         "query": query,
         "split": split,
-        "page": page_of(request, queries.listed(documents)),
+        "page": page_of(
+            request,
+            queries.listed(documents),
+            None if query.split() else queries.size_of(corpus, split),
+        ),
     }
     if request.htmx.target == "documents":
         return render(request, "corpora/detail.html#documents", context)
     context |= {
-        "size": corpus.documents.count(),
+        "size": corpus.size,
         "splits": queries.split_sizes(corpus),
         "gold": latest_gold(corpus),
     }
@@ -71,18 +75,9 @@ def make_splits(request: Request, corpus_id: int) -> HttpResponse:
     )
 
 
-def delete(request: Request, corpus_id: int) -> HttpResponse:
-    corpus = get_corpus(request.user, corpus_id)
-    if request.method != "POST":
-        return render(request, "corpora/delete.html", {"corpus": corpus})
-    services.delete(corpus)
-    messages.success(request, f"Deleted “{corpus.name}”.")
-    return redirect("corpora")
-
-
 def document_detail(request: Request, document_id: int) -> HttpResponse:
     document = get_document(request.user, document_id)
-    gold_sets = document.corpus.gold_sets.filter(entries__document=document)
+    gold_sets = document.corpus.gold_sets.filter(pk__in=document.gold_entries.values("gold_set"))
     shown = gold_sets.filter(pk=number_in(request.GET, "gold")).first() or gold_sets.first()
     gold = gold_phrases(shown, document)
     before, after = queries.neighbours(document.corpus.documents.all(), document)

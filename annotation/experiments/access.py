@@ -16,7 +16,7 @@ def get_comparison(user: User, comparison_id: int) -> Comparison:
 
 
 def get_shared(secret: str) -> Comparison:
-    return get_object_or_404(Comparison, secret=secret)
+    return get_object_or_404(Comparison, secret=secret, corpus__deleted=None)
 
 
 def get_sweep(user: User, sweep_id: int) -> Sweep:

@@ -1,10 +1,8 @@
-import json
-
-import msgspec
 from django.db import models
 from django.urls import reverse
 
 from annotation.corpora.models import Corpus, Document
+from annotation.fields import JsonField
 from annotation.gold.models import GoldSet
 from annotation.jobs.models import Job
 
@@ -18,9 +16,9 @@ class Run(models.Model):
     method = models.CharField(max_length=100, blank=True)  # none if it cannot be run again
     language = models.CharField(max_length=3, blank=True)  # if it was given for all documents
     label = models.TextField()
-    parameters = models.JSONField()
-    versions = models.JSONField()
-    notices = models.JSONField(default=list)  # what its file had wrong, or its method refused
+    parameters = JsonField()
+    versions = JsonField()
+    notices = JsonField(default=list)  # what its file had wrong, or its method refused
     is_context = models.BooleanField(default=False)  # a plain baseline that every report shows
     created = models.DateTimeField(auto_now_add=True)
     finished = models.DateTimeField(null=True)
@@ -37,15 +35,10 @@ class Run(models.Model):
         return not self.method
 
 
-class StructEncoder(json.JSONEncoder):
-    def encode(self, o: object) -> str:
-        return msgspec.json.encode(o).decode()
-
-
 class Ranking(models.Model):
     run = models.ForeignKey(Run, models.CASCADE, related_name="rankings")
     document = models.ForeignKey(Document, models.CASCADE, related_name="rankings")
-    keyphrases = models.JSONField(encoder=StructEncoder)  # as in run JSONL
+    keyphrases = JsonField()  # as in run JSONL
     seen = models.BooleanField(default=False)  # by the model, in training
     refusal = models.TextField(blank=True)
 
@@ -82,9 +75,9 @@ class Sweep(models.Model):
     gold_set = models.ForeignKey(GoldSet, models.RESTRICT, related_name="+")
     job = models.ForeignKey(Job, models.SET_NULL, null=True, related_name="+")
     method = models.CharField(max_length=100)
-    axes = models.JSONField()  # one or two: a parameter's name, and its values
+    axes = JsonField()  # one or two: a parameter's name, and its values
     # Parameters, versions and label of each point of the grid, row by row, and then of the defaults.
-    settings = models.JSONField()
+    settings = JsonField()
     protocol = models.CharField(max_length=20)
     metric = models.CharField(max_length=20)
     choose_on = models.CharField(max_length=20)
@@ -104,7 +97,7 @@ class Sweep(models.Model):
 class SweepScore(models.Model):
     sweep = models.ForeignKey(Sweep, models.CASCADE, related_name="scores")
     document = models.ForeignKey(Document, models.CASCADE, related_name="+")
-    fractions = models.JSONField()  # the metric's top under each setting, and its bottom
+    fractions = JsonField()  # the metric's top under each setting, and its bottom
 
     class Meta:
         constraints = (
@@ -122,8 +115,8 @@ class TrainedModel(models.Model):
     method = models.CharField(max_length=100)
     encoder = models.TextField(blank=True)
     documents = models.PositiveIntegerField()
-    curve = models.JSONField()  # pairs of documents and F1@10
-    notices = models.JSONField()
+    curve = JsonField()  # pairs of documents and F1@10
+    notices = JsonField()
     cross_validated = models.ForeignKey(Run, models.SET_NULL, null=True, related_name="+")
     digest = models.CharField(max_length=16, db_index=True)
     created = models.DateTimeField(auto_now_add=True)

@@ -60,7 +60,7 @@ class Preset(NamedTuple):
 def start(corpus: Corpus, name: str, owner: User) -> Job:
     split = "test" if "test" in split_sizes(corpus) else ""
     gold_sets = corpus.gold_sets.filter(entries__document__in=in_split(corpus, split))
-    gold = gold_sets.filter(rule__kind="imported").first() or gold_sets.first()
+    gold = min(gold_sets.distinct(), key=lambda own: own.rule["kind"] != "imported", default=None)
     if not (preset := PRESETS.get(name)) or not gold:
         raise InputError("Choose one of the papers, on a corpus that has gold.")
     methods = [configure(*setting) for setting in preset.settings]

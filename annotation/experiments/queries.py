@@ -62,8 +62,8 @@ def same_method(
     for resource, version in versions_of(method).items():
         if resource != "kpweb" and version != versions.get(resource):
             raise ResourceError(
-                f"{label} was run with {resource} “{versions.get(resource)}”, "
-                f"which has been replaced by “{version}”. Run it again."
+                f"{label} was run with {resource} “{versions.get(resource)}”, which has been replaced "
+                f"by “{version}”. Put that one back, or run it again."
             )
     return method
 

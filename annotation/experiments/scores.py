@@ -8,7 +8,7 @@ from typing import NamedTuple, TypeVar
 from msgspec.structs import replace
 
 from annotation.caching import remembered
-from annotation.corpora.queries import in_split
+from annotation.corpora.queries import in_split, size_of
 from annotation.experiments.models import Run
 from annotation.experiments.queries import phrases_of
 from annotation.gold.models import GoldSet
@@ -31,7 +31,7 @@ class Scoring:
     def __init__(self, gold: GoldSet, split: str, present_only: bool) -> None:
         self.gold, self.split, self.present_only = gold, split, present_only
         self._rows = in_split(gold.corpus, split)
-        self._size = self._rows.count()
+        self._size = size_of(gold.corpus, split)
         self._scorers: dict[tuple[str, int], Scorer] = {}
 
     @cached_property

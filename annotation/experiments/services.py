@@ -8,6 +8,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from annotation.accounts.models import User
+from annotation.bulk import insert
 from annotation.corpora.models import Corpus, Document
 from annotation.corpora.queries import in_split
 from annotation.experiments.models import Comparison, Ranking, Run, TrainedModel
@@ -123,6 +124,7 @@ def compare(
 class RunHandler(Handler):
     def work(self, chunk: Chunk) -> None:
         runs = self._runs()
+        methods = [*map(method_of, runs)]
         rows = (
             in_split(runs[0].corpus, runs[0].split)
             .filter(pk__range=chunk.payload)
@@ -133,21 +135,15 @@ class RunHandler(Handler):
             runs[0].language,
         )
         rankings = [
-            Ranking(
-                run=run,
-                document_id=int(key),
-                keyphrases=keyphrases,
-                refusal=refusal,
-                seen=bool(keyphrases) and keyphrases[0].seen,
-            )
-            for key, results in rank_documents(documents, [method_of(run) for run in runs])
+            (run.pk, int(key), keyphrases, refusal, bool(keyphrases) and keyphrases[0].seen)
+            for key, results in rank_documents(documents, methods)
             for run, (keyphrases, refusal) in zip(runs, results, strict=True)
         ]
+        for run in runs:
+            method_of(run)  # fails if an index was replaced while we ranked
         with transaction.atomic():
-            self.ensure_active()
-            for run in self._runs():
-                method_of(run)  # fails if an index was replaced while we ranked
-            Ranking.objects.bulk_create(rankings, batch_size=500, ignore_conflicts=True)
+            insert(Ranking, "run document keyphrases refusal seen", rankings)
+            self.ensure_active()  # last, so that workers can store at the same time
 
     def finish(self) -> None:
         runs, given = self._runs(), self.parameters

@@ -3,11 +3,9 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cached_property, lru_cache
-from typing import Any
 
 import msgspec
 import numpy as np
-from django.db.models import Count, Max
 
 from annotation.bulk import batched, raw
 from annotation.corpora.models import Corpus, Document
@@ -99,8 +97,7 @@ _texts = lru_cache(_KEPT)(Texts)
 
 
 def texts_of(corpus: Corpus) -> Texts:
-    state: dict[str, Any] = corpus.documents.aggregate(Count("pk"), Max("pk"))
-    return _texts(corpus.pk, corpus.created, *state.values())
+    return _texts(corpus.pk, corpus.created, corpus.size)
 
 
 def facts_of(corpus: Corpus) -> Facts:

@@ -17,14 +17,11 @@ from extraction.evaluation.voting import RULES, Rule
 
 
 class GoldSetSerializer(serializers.ModelSerializer[GoldSet]):
-    documents = serializers.SerializerMethodField()
+    documents = serializers.IntegerField(source="size")
 
     class Meta:
         model = GoldSet
         fields = ("id", "corpus", "name", "version", "rule", "documents", "created")
-
-    def get_documents(self, gold: GoldSet) -> int:
-        return gold.entries.count()
 
 
 class GoldEntrySerializer(serializers.ModelSerializer[GoldEntry]):

@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from datetime import timedelta
 from hashlib import blake2b
 from typing import Any
 from uuid import uuid4
@@ -14,6 +13,7 @@ from django.utils import timezone
 
 from annotation.bulk import batched, insert
 from annotation.corpora.models import Corpus
+from annotation.corpora.services import lock
 from annotation.gold.models import GoldEntry, GoldSet
 from extraction.corpus.document import Document, Gold
 from extraction.errors import KpwebError
@@ -28,9 +28,6 @@ class GoldImport:
     def __init__(self, corpus: Corpus, files: Sequence[str]) -> None:
         self._corpus, self._files = corpus, files
         self._drafts: dict[tuple[str, int], GoldSet] = {}
-        GoldSet.with_drafts.filter(
-            version=0, created__lt=timezone.now() - timedelta(days=1)
-        ).delete()
 
     def add(self, documents: Mapping[int, Document]) -> None:
         rows = defaultdict(list)
@@ -59,14 +56,16 @@ class GoldImport:
             ):
                 draft.delete()
                 continue
+            size = draft.size = draft.entries.count()
+            draft.has_votes = draft.entries.exclude(votes={}).exists()
             with transaction.atomic():
+                lock(self._corpus)
                 taken = [*earlier.values_list("version", flat=True)]
                 draft.name, draft.created = name, timezone.now()
                 draft.version = (
                     version if version and version not in taken else max(taken, default=0) + 1
                 )
                 draft.save()
-            size = draft.entries.count()
         return size
 
     def _draft(self, gold: Gold) -> GoldSet:

@@ -2,6 +2,7 @@ from django.db import models
 from django.urls import reverse
 
 from annotation.corpora.models import Corpus, Document
+from annotation.fields import JsonField
 from extraction.evaluation.voting import Rule
 
 
@@ -16,7 +17,9 @@ class GoldSet(models.Model):
     corpus = models.ForeignKey(Corpus, models.CASCADE, related_name="gold_sets")
     name = models.CharField(max_length=200)
     version = models.PositiveIntegerField()  # 0 while it is being imported
-    rule = models.JSONField()  # how it was made
+    rule = JsonField()  # how it was made
+    size = models.PositiveIntegerField(default=0)  # documents
+    has_votes = models.BooleanField(default=False)
     created = models.DateTimeField(auto_now_add=True)
 
     objects = WholeSets()
@@ -44,13 +47,11 @@ class GoldSet(models.Model):
 
 
 class GoldEntry(models.Model):
-    gold_set = models.ForeignKey(GoldSet, models.CASCADE, related_name="entries")
+    gold_set = models.ForeignKey(GoldSet, models.CASCADE, related_name="entries", db_index=False)
     document = models.ForeignKey(Document, models.CASCADE, related_name="gold_entries")
-    keyphrases = models.JSONField()
-    votes = models.JSONField(default=dict)  # of dropped phrases too
-    variants = models.JSONField(
-        default=dict
-    )  # other phrases that count as a keyphrase, by that phrase
+    keyphrases = JsonField()
+    votes = JsonField(default=dict)  # of dropped phrases too
+    variants = JsonField(default=dict)  # other phrases that count as a keyphrase, by that phrase
 
     class Meta:
         constraints = (

@@ -2,7 +2,7 @@ from collections.abc import Iterator
 from itertools import chain
 from typing import NamedTuple
 
-from django.db.models import Count, QuerySet
+from django.db.models import QuerySet
 
 from annotation.corpora.highlights import Mark, mark_id
 from annotation.corpora.models import Corpus, Document
@@ -55,7 +55,3 @@ def labelled(gold: GoldSet, documents: QuerySet[Document]) -> Iterator[plain.Doc
 def vote_sheets(gold: GoldSet) -> list[Sheet]:
     rows = gold.entries.exclude(votes={}).order_by("document").values_list("document", "votes")
     return [Sheet(key, Ballot.of_counts(votes)) for key, votes in rows]
-
-
-def with_sizes(corpus: Corpus) -> QuerySet[GoldSet]:
-    return corpus.gold_sets.annotate(size=Count("entries")).order_by("-created", "-pk")

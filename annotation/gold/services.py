@@ -3,7 +3,9 @@ from typing import NamedTuple
 
 from django.db import transaction
 
+from annotation.bulk import insert
 from annotation.corpora.models import Corpus
+from annotation.corpora.services import lock
 from annotation.gold.models import GoldEntry, GoldSet
 from annotation.gold.queries import vote_sheets
 from annotation.gold.sheets import Sheet
@@ -45,10 +47,15 @@ def freeze_votes(
 def _freeze(
     corpus: Corpus, name: str, rule: Mapping[str, object], labels: Mapping[int, Labels]
 ) -> GoldSet:
+    lock(corpus)
     last = corpus.gold_sets.filter(name=name).order_by("version").last()
-    gold = corpus.gold_sets.create(name=name, version=last.version + 1 if last else 1, rule=rule)
-    entries = (
-        GoldEntry(gold_set=gold, document_id=key, **own._asdict()) for key, own in labels.items()
+    gold = corpus.gold_sets.create(
+        name=name,
+        version=last.version + 1 if last else 1,
+        rule=rule,
+        size=len(labels),
+        has_votes=any(own.votes for own in labels.values()),
     )
-    GoldEntry.objects.bulk_create(entries, batch_size=500)
+    rows = ((key, *own) for key, own in labels.items())
+    insert(GoldEntry, "document keyphrases votes variants", rows, gold_set=gold)
     return gold

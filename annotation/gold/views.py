@@ -14,7 +14,7 @@ from annotation.http import Request, errors_on, number_in, page_of
 def gold_list(request: Request, corpus_id: int) -> HttpResponse:
     corpus = get_corpus(request.user, corpus_id)
     return render(
-        request, "gold/list.html", {"corpus": corpus, "gold_sets": queries.with_sizes(corpus)}
+        request, "gold/list.html", {"corpus": corpus, "gold_sets": corpus.gold_sets.all()}
     )
 
 
@@ -23,9 +23,10 @@ def gold_detail(request: Request, gold_id: int) -> HttpResponse:
     context = {
         "gold": gold,
         "others": gold.corpus.gold_sets.exclude(pk=gold.pk),
-        "has_votes": gold.entries.exclude(votes={}).exists(),
         "has_runs": gold.corpus.runs.filter(is_context=False).exists(),
-        "page": page_of(request, gold.entries.select_related("document").order_by("document")),
+        "page": page_of(
+            request, gold.entries.select_related("document").order_by("document"), gold.size
+        ),
     }
     return render(request, "gold/detail.html", context)
 

@@ -21,7 +21,17 @@ class JobSerializer(serializers.ModelSerializer[Job]):
 
     class Meta:
         model = Job
-        fields = ("id", "title", "state", "stage", "progress", "error", "result", "created")
+        fields = (
+            "id",
+            "title",
+            "state",
+            "stage",
+            "progress",
+            "obstacle",
+            "error",
+            "result",
+            "created",
+        )
 
 
 class JobFilters(rest.Page):

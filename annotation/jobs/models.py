@@ -1,13 +1,18 @@
 from django.conf import settings
 from django.db import models
+from django.db.models.functions import Now
 from django.urls import reverse
+
+from annotation.fields import JsonField
 
 
 class Worker(models.Model):
     """A running worker process. One that falls silent is deleted, which frees its chunks."""
 
     name = models.CharField(max_length=32, primary_key=True)
-    seen = models.DateTimeField()
+    seen = models.DateTimeField(
+        db_default=Now()
+    )  # by the database's clock, which all machines share
 
 
 class Job(models.Model):
@@ -19,18 +24,20 @@ class Job(models.Model):
 
     title = models.TextField()
     handler = models.CharField(max_length=200)  # the import path of a Handler
-    parameters = models.JSONField()
+    parameters = JsonField()
     owner = models.ForeignKey(
         settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+"
     )
     state = models.CharField(max_length=10, choices=State, default=State.ACTIVE, db_index=True)
-    committed = models.BooleanField(
-        default=False
-    )  # it has begun to store, so it cannot be cancelled
+    version = models.CharField(max_length=50)  # of the kpweb that started it
+    # It has begun to store, so it cannot be cancelled.
+    committed = models.BooleanField(default=False)
+    served = models.DateTimeField(null=True)  # when a chunk was last claimed
+    obstacle = models.TextField(blank=True)  # why a worker has put it off
     stage = models.TextField(blank=True)
     error = models.TextField(blank=True)
     # What the handler has to tell: "url", "summary" and "lines".
-    result = models.JSONField(default=dict)
+    result = JsonField(default=dict)
     created = models.DateTimeField(auto_now_add=True)
 
     def get_absolute_url(self) -> str:
@@ -41,8 +48,15 @@ class Chunk(models.Model):
     """A part of a job: waiting if it has no worker and is not done."""
 
     job = models.ForeignKey(Job, models.CASCADE, related_name="chunks")
-    payload = models.JSONField(null=True)
+    payload = JsonField(null=True)
     worker = models.ForeignKey(Worker, models.SET_NULL, null=True, related_name="chunks")
     attempts = models.PositiveSmallIntegerField(default=0)
     share = models.FloatField(default=0)
     done = models.BooleanField(default=False)
+
+    class Meta:
+        indexes = (models.Index(fields=["job", "done", "id"]),)
+
+    def while_held(self) -> models.QuerySet["Chunk"]:
+        """This row, unless it has been taken from its worker."""
+        return Chunk.objects.filter(pk=self.pk, worker=self.worker_id, attempts=self.attempts)

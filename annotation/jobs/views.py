@@ -5,7 +5,7 @@ from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRedirect
 
 from annotation.http import Request, errors_as_messages, page_of
-from annotation.jobs import queries, services
+from annotation.jobs import queries, queue, services
 from annotation.jobs.access import jobs_for
 from annotation.jobs.models import Job
 
@@ -22,7 +22,7 @@ def job_detail(request: Request, job_id: int) -> HttpResponse:
     if request.htmx and job.state == Job.State.DONE and not job.result.get("lines"):
         messages.success(request, job.result["summary"])
         return HttpResponseClientRedirect(job.result["url"])
-    context = {"job": job, "worker_is_running": queries.worker_is_running}
+    context = {"job": job, "worker_is_running": queries.worker_is_running, "queue": queue.problem}
     return render(
         request, "jobs/detail.html#status" if request.htmx else "jobs/detail.html", context
     )

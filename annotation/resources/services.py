@@ -23,6 +23,8 @@ def start_build(dumps: Sequence[str], owner: User) -> Job:
 
 
 class BuildHandler(Handler):
+    needs_the_server = True
+
     def work(self, chunk: Chunk) -> None:
         from extraction.knowledge.wikipedia.build import build_index, summary  # loads DuckDB
 
@@ -37,6 +39,8 @@ def start_fetch(owner: User) -> Job:
 
 
 class FetchHandler(Handler):
+    needs_the_server = True
+
     def work(self, chunk: Chunk) -> None:
         self.report(chunk, "Fetching it from Hugging Face")
         self.set_result(url=reverse("resources"), summary=f"Fetched {encoder().version}.")

@@ -22,6 +22,13 @@ from annotation.accounts.models import User
 class Pagination(pagination.LimitOffsetPagination):
     default_limit, max_limit = 100, 1000
 
+    def paginate_queryset(self, queryset: Any, request: Request, view: Any = None) -> Any:
+        self._known = view.known_count()
+        return super().paginate_queryset(queryset, request, view)
+
+    def get_count(self, queryset: Any) -> int:
+        return super().get_count(queryset) if self._known is None else self._known
+
     def get_schema_operation_parameters(self, view: Any) -> list[Any]:
         return []  # they are among each view's filters
 

@@ -121,6 +121,10 @@ class Resource(viewsets.GenericViewSet[Any]):
             queryset.filter(**self.conditions(self.filters)) if self.action == "list" else queryset
         )
 
+    def known_count(self) -> int | None:
+        """Of the list's items, where counting them would be slow."""
+        return None
+
     def page(self, items: Any, kind: type[serializers.BaseSerializer[Any]]) -> Response:
         return self.get_paginated_response(
             kind(

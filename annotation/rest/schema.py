@@ -29,6 +29,7 @@ _ERRORS = {
     "415": "The body has another content type.",
     "409": "The request is well formed, but cannot be carried out; the message says why.",
     "429": "Too many requests; wait for Retry-After seconds.",
+    "503": "The disk is full or the database is away; try again.",
 }
 
 

@@ -7,7 +7,7 @@ from functools import partial
 from msgspec.structs import replace
 
 from extraction.corpus.document import Document
-from extraction.corpus.files import File
+from extraction.corpus.files import MAX_FILE_BYTES, File
 from extraction.corpus.jsonl import lines
 from extraction.corpus.keyfiles import read_text
 from extraction.corpus.shelf import Record, Shelf, each, fail
@@ -44,7 +44,9 @@ def records(shelf: Shelf) -> Iterator[Record]:
 
 
 def _subjects(file: File) -> list[tuple[str, str]]:
-    return [(uri, _unquoted(label)) for uri, label in _SUBJECT.findall(file.text())]
+    return [
+        (uri, _unquoted(label)) for uri, label in _SUBJECT.findall(file.text(most=MAX_FILE_BYTES))
+    ]
 
 
 def _unquoted(cell: str) -> str:

@@ -7,7 +7,7 @@ from functools import cache, partial
 from typing import Any
 
 from extraction.corpus.columns import bibliographic
-from extraction.corpus.files import File
+from extraction.corpus.files import MAX_FILE_BYTES, File
 from extraction.corpus.shelf import Record, Shelf, each, fail
 
 _NAMES = (
@@ -33,7 +33,7 @@ def _entries(shelf: Shelf, file: File) -> Iterator[Record]:
     from bibtexparser.model import Entry, ParsingFailedBlock
 
     logging.getLogger("bibtexparser").setLevel(logging.CRITICAL)  # we report its failures ourselves
-    library = parse_string(file.text())
+    library = parse_string(file.text(most=MAX_FILE_BYTES))
     # An entry whose key is taken, or that has a field twice, is whole all the same.
     blocks = [getattr(block, "ignore_error_block", None) or block for block in library.blocks]
     entries = [block for block in blocks if isinstance(block, Entry)]

@@ -27,6 +27,8 @@ from extraction.errors import InputError
 MAX_NESTING = 4
 MAX_UNPACKED_BYTES = 8 * 1024**3
 MAX_FILE_BYTES = 1024**3
+# The longest document, with every character escaped, and room for its answers.
+MAX_LINE = 50_000_000
 _START = 8192
 
 _DECOMPRESSORS: dict[str, Callable[[IO[bytes]], Any]] = {
@@ -85,16 +87,21 @@ class File:
         data.seek(0)
         return data
 
-    def text(self, as_given: bool = False) -> str:
+    def text(self, as_given: bool = False, most: int = MAX_LINE) -> str:
         """Unless it is wanted as given, every kind of line end is a line feed."""
         with self.reading("" if as_given else None) as stream:
-            if len(text := stream.read(MAX_FILE_BYTES + 1)) > MAX_FILE_BYTES:
-                raise InputError(f"{self.path.name} is larger than {MAX_FILE_BYTES >> 30} GB")
+            if len(text := stream.read(most + 1)) > most:
+                raise InputError(f"{self.path.name} has more than {most:,} characters")
         return text
 
     def lines(self) -> Iterator[str]:
         with self.reading() as text:
-            yield from text
+            for line in iter(partial(text.readline, MAX_LINE), ""):
+                if len(line) == MAX_LINE:
+                    raise InputError(
+                        f"{self.path.name} has a line of more than {MAX_LINE:,} characters"
+                    )
+                yield line
 
     @contextmanager
     def reading(self, newline: str | None = None) -> Iterator[IO[str]]:
@@ -184,7 +191,10 @@ class Unpacker(ExitStack):
         copy = self.enter_context(TemporaryFile())  # noqa: SIM115
         while block := stream.read(1 << 20):
             self._count(file, len(block))
-            copy.write(block)
+            try:
+                copy.write(block)
+            except OSError as error:  # which is not the archive's damage
+                raise LimitError(f"{file.path} cannot be unpacked: {_cause(error)}.") from error
         copy.seek(0)
         return copy
 

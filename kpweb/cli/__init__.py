@@ -1,5 +1,6 @@
 """The `kpweb` command. Data goes to standard output, and all else to standard error."""
 
+import sqlite3
 import sys
 from typing import NoReturn
 
@@ -16,6 +17,8 @@ from kpweb.cli import answers, evaluate, extract, resources, site, train
         site.worker,
         site.import_,
         site.export,
+        site.backup,
+        site.restore,
         site.token,
         site.manage,
         extract.extract,
@@ -43,7 +46,7 @@ def main() -> None:
         _fail(f"kpweb: {' '.join(error.format_message().split())}", 2)
     except click.Abort:
         _fail("kpweb: interrupted.", 130)
-    except (KpwebError, OSError) as error:
+    except (KpwebError, OSError, sqlite3.OperationalError) as error:
         _fail(f"kpweb: {' '.join(str(error).splitlines())}", 1)
 
 

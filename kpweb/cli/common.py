@@ -66,14 +66,19 @@ def documents_in(
     say(*report.lines())
 
 
-def counted(items: Iterable[T], unit: str) -> Iterable[T]:
-    """Shows progress on a terminal, unless the data is going there too."""
-    if not sys.stderr.isatty() or sys.stdout.isatty():
-        return items
-    from tqdm import tqdm
+def counted(items: Iterable[T], unit: str) -> Iterator[T]:
+    """Shows progress: as a running count on a terminal, and as a line now and then in a log."""
+    if sys.stdout.isatty():  # the data shows it
+        yield from items
+    elif sys.stderr.isatty():
+        from tqdm import tqdm
 
-    shown: Iterable[T] = tqdm(items, unit=f" {unit}", delay=1, leave=False)
-    return shown
+        yield from tqdm(items, unit=f" {unit}", delay=1, leave=False)
+    else:
+        tell = stages()
+        for count, item in enumerate(items, 1):
+            tell(f"{count:,} {unit}")
+            yield item
 
 
 def stages() -> Callable[[str], None]:

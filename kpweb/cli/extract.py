@@ -76,7 +76,7 @@ def extract(
     method = configure(name or (method_of_model(model) if model else DEFAULT_METHOD), given)
     made, top = provenance(method), top or (TABLE_TOP if form == "table" else None)
     ranked = rank_documents(in_language(documents_in(inputs, split), language), [method], jobs, top)
-    results = iter(counted(readable(ranked, say), "documents"))
+    results = counted(readable(ranked, say), "documents")
     first = list(islice(results, 1))  # so that bad input fails before anything is printed
     say(f"Method: {method.label()}")
     if form == "csv":

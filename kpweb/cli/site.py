@@ -3,7 +3,8 @@
 import os
 import signal
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import wraps
 from pathlib import Path
 from threading import Thread
 
@@ -11,8 +12,10 @@ import click
 
 from extraction.corpus.document import split_name
 from extraction.corpus.writing import FORMATS
-from extraction.errors import InputError
+from extraction.errors import InputError, KpwebError
+from extraction.parallel import cores
 from kpweb.cli.common import (
+    counted,
     inputs_argument,
     reading_options,
     say,
@@ -22,29 +25,56 @@ from kpweb.cli.common import (
 )
 
 
-def _start() -> None:
-    from kpweb.startup import start
+def with_database(command: Callable[..., None]) -> Callable[..., None]:
+    @wraps(command)
+    def started(**given: object) -> None:
+        from django.db import Error
 
-    start()
+        from annotation.outages import outage
+        from kpweb.startup import start
+
+        try:
+            start(say)
+            command(**given)
+        except Error as error:
+            detail = " ".join(str(error).split())[:200]
+            raise KpwebError(f"{outage(error) or 'The database failed.'} ({detail})") from error
+
+    return started
+
+
+def _processes(least: int) -> Callable[[Callable[..., None]], Callable[..., None]]:
+    # Two at the least, so that a Wikipedia build of an hour does not hold up every run.
+    return click.option(
+        "--jobs",
+        type=click.IntRange(least, 256),
+        default=lambda: max(cores(), 2),
+        show_default="one a core",
+        help="The worker's processes." + " 0 for no worker." * (not least),
+    )
 
 
 @click.command()
 @click.option("--host", default="127.0.0.1", help="The address to listen on.")
 @click.option("--port", default=8000, type=click.IntRange(0, 65535), help="0 picks a free one.")
-def serve(host: str, port: int) -> None:
+@_processes(0)
+@with_database
+def serve(host: str, port: int, jobs: int) -> None:
     """Start the site and a worker."""
-    _start()
     from kpweb import server
 
-    server.serve(host, port, say)
+    server.serve(host, port, jobs, say)
 
 
 @click.command()
+@_processes(1)
 @click.option("--attached", is_flag=True, hidden=True, help="Exit when standard input closes.")
-def worker(attached: bool) -> None:
-    """Do the site's jobs. `serve` starts one worker; more finish a run sooner."""
-    _start()
-    from annotation.jobs.worker import work
+@with_database
+def worker(jobs: int, attached: bool) -> None:
+    """Do the site's jobs. `serve` starts one worker; those on other machines share its runs."""
+    from django.db import connection
+
+    from kpweb.worker import Worker
 
     def follow_server() -> None:
         # Not sys.stdin, whose lock would be held while the interpreter shuts down.
@@ -53,7 +83,38 @@ def worker(attached: bool) -> None:
 
     if attached:
         Thread(target=follow_server, daemon=True).start()
-    work()
+    else:
+        say(f"Waiting for jobs, with up to {jobs} at once. Ctrl-C stops it.")
+    Worker(jobs, at_the_server=attached or connection.vendor == "sqlite").run()
+
+
+@click.command()
+@click.argument("file", type=Path)
+@with_database
+def backup(file: Path) -> None:
+    """Write all data and resources to FILE. People can go on working."""
+    from kpweb.backups import back_up
+
+    back_up(file, stages())
+    say(f"Wrote {file}: {file.stat().st_size / 2**20:,.1f} MB.")
+
+
+@click.command()
+@click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
+@with_database
+def restore(file: Path) -> None:
+    """Replace all data with a backup's, which may be from another kind of database."""
+    from annotation.accounts.models import User
+    from annotation.corpora.models import Corpus
+    from annotation.jobs.queries import hears_a_worker
+    from kpweb import backups
+
+    if hears_a_worker():
+        raise InputError("Stop the server and the workers first.")
+    if User.objects.exists() or Corpus.with_deleted.exists():
+        say(f"What is here now is kept in {backups.set_aside('restore')}.")
+    backups.restore(file, stages())
+    say(f"Restored {file}. Corpora: {Corpus.objects.count():,}.")
 
 
 @click.command("import")
@@ -62,9 +123,9 @@ def worker(attached: bool) -> None:
     "--corpus", "name", required=True, metavar="NAME", help="A new corpus, or one to add to."
 )
 @table_options
+@with_database
 def import_(inputs: Sequence[Path], name: str) -> None:
     """Store documents and their gold in the site's database, for the administrators."""
-    _start()
     from annotation.corpora.importing import import_documents
 
     imported = import_documents(inputs, name, None, reading_options(), stages())
@@ -77,18 +138,17 @@ def import_(inputs: Sequence[Path], name: str) -> None:
 @click.option("--content", default="all", help="all, gold, answers, gold:ID, answers:ID or run:ID.")
 @click.option("--names", is_flag=True, help="Annotators' names, and not pseudonyms.")
 @split_option
+@with_database
 def export(name: str, form: str, content: str, names: bool, split: str | None) -> None:
     """Write a corpus with its gold, votes and answers to standard output."""
-    _start()
     from annotation.corpora import exporting
     from annotation.corpora.models import Corpus
 
     if not (corpus := Corpus.objects.filter(name__iexact=" ".join(name.split())).first()):
         known = ", ".join(Corpus.objects.values_list("name", flat=True)[:20]) or "none"
         raise InputError(f"There is no corpus named “{name}”. Corpora: {known}.")
-    sys.stdout.buffer.writelines(
-        exporting.export(corpus, form, content, split_name(split or ""), names)[1]
-    )
+    parts = exporting.export(corpus, form, content, split_name(split or ""), names)[1]
+    sys.stdout.buffer.writelines(counted(parts, "records"))
 
 
 @click.command()
@@ -96,9 +156,9 @@ def export(name: str, form: str, content: str, names: bool, split: str | None) -
 @click.option("--name", default="From the command line", help="To tell it from others.")
 @click.option("--read-only", is_flag=True)
 @click.option("--create", is_flag=True, help="Make the account, as a researcher, if there is none.")
+@with_database
 def token(username: str, name: str, read_only: bool, create: bool) -> None:
     """Print a new REST token. On a new installation, USER is made as its first administrator."""
-    _start()
     from annotation.accounts import services
     from annotation.accounts.tokens import create_token
 
@@ -112,9 +172,9 @@ def token(username: str, name: str, read_only: bool, create: bool) -> None:
 
 @click.command(context_settings={"ignore_unknown_options": True}, add_help_option=False)
 @click.argument("arguments", nargs=-1, type=click.UNPROCESSED)
+@with_database
 def manage(arguments: Sequence[str]) -> None:
     """Run a Django management command, such as changepassword."""
-    _start()
     from django.core.management import execute_from_command_line
 
     execute_from_command_line(["kpweb manage", *arguments])

@@ -19,7 +19,6 @@ MANUAL = (Path(__file__).parents[2] / "docs/rest.md").read_text()
 @pytest.fixture
 def api(home, monkeypatch, tmp_path):
     """The environment that the manual's examples expect, and a folder with their file."""
-    monkeypatch.setenv("KPWEB_RATE_LIMIT", "100000/minute")
     shutil.copy(SAMPLE, tmp_path / "papers.jsonl")
     monkeypatch.chdir(tmp_path)
     with Server() as server:

@@ -1,7 +1,6 @@
 import pytest
 from django.core.cache import cache
 from django.test import Client
-from huey.contrib.djhuey import HUEY
 
 from annotation.accounts.models import User
 from annotation.corpora.importing import import_documents
@@ -12,9 +11,7 @@ from tests.texts import SAMPLE
 
 
 @pytest.fixture(autouse=True)
-def _site(transactional_db, home, settings):
-    settings.MEDIA_ROOT = home / "files"
-    HUEY.flush()
+def _site(transactional_db, home):
     cache.clear()
 
 

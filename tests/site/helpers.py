@@ -1,13 +1,13 @@
 from django.core.files.uploadedfile import SimpleUploadedFile
-from huey.contrib.djhuey import HUEY
 
+from annotation.jobs import services
 from tests.archives import as_bytes
 
 
 def work(chunks=None):
-    """Do what is in the real queue, as a worker would."""
-    while chunks != 0 and (task := HUEY.dequeue()):
-        HUEY.execute(task)
+    """Do what is waiting, as a worker would."""
+    while chunks != 0 and (chunk := services.claim("test")):
+        assert services.do(chunk) == ""
         chunks = chunks and chunks - 1
 
 

@@ -5,12 +5,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from annotation.corpora.highlights import Mark, pieces
-from annotation.corpora.models import Corpus, Document
+from annotation.corpora.models import Block, Corpus, Document
 from tests.archives import zipped
 from tests.site.helpers import upload
 
 
-def test_an_upload_becomes_a_corpus_with_gold_and_a_report(owner, settings):
+def test_an_upload_becomes_a_corpus_with_gold_and_a_report(owner):
     archive = zipped(
         {"docsutf8/a.txt": "Tides rise.", "keys/a.key": "tide\nmoon", "photo.png": b"\x89PNG"}
     )
@@ -20,13 +20,13 @@ def test_an_upload_becomes_a_corpus_with_gold_and_a_report(owner, settings):
     page = owner.get(Document.objects.get().get_absolute_url()).text
     assert re.search(r'<mark class="gold" data-marks="\w+">Tides</mark>', page)
     assert page.count("not in the text") == 1
-    assert not list((settings.MEDIA_ROOT / "uploads").iterdir())
+    assert not Block.objects.exists()
 
 
-def test_a_file_that_is_no_corpus_leaves_nothing(owner, settings):
+def test_a_file_that_is_no_corpus_leaves_nothing(owner):
     assert "No documents found" in upload(owner, {"photo.png": b"\x89PNG"}).text
     assert not Corpus.objects.exists()
-    assert not list((settings.MEDIA_ROOT / "uploads").iterdir())
+    assert not Block.objects.exists()
 
 
 def test_a_name_in_use_never_adds_to_that_corpus(corpus, outsider):
@@ -63,12 +63,6 @@ def test_search_takes_words_as_text_in_any_case(owner):
 def test_the_sample_is_one_click_and_says_that_a_model_made_it(owner, outsider):
     assert owner.post("/corpora/sample/").url == owner.post("/corpora/sample/").url
     assert "model-written, model-labelled" in outsider.post("/corpora/sample/", follow=True).text
-
-
-def test_deleting_a_corpus_takes_its_runs_and_comparisons(comparison, owner):
-    owner.post(f"/corpora/{comparison.corpus_id}/delete/")
-    assert not Document.objects.exists()
-    assert owner.get(comparison.get_absolute_url()).status_code == 404
 
 
 def test_overlapping_marks_each_cover_their_own_text():

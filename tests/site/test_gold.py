@@ -5,7 +5,7 @@ import pytest
 from annotation.campaigns.services import people
 from annotation.gold.models import GoldSet
 from tests.site.crowd import Person, campaign_of
-from tests.site.helpers import upload
+from tests.site.helpers import upload, work
 
 
 @pytest.fixture
@@ -132,4 +132,6 @@ def test_a_member_can_be_added_and_the_corpus_deleted_with_all_that_rests_on_it(
     )
     owner.post(f"{corpus.get_absolute_url()}members/", {"username": "Outsider"})
     outsider.post(f"{corpus.get_absolute_url()}delete/")
+    outsider.post("/deleted/", {"corpus": corpus.pk, "sure": ""})
+    work()
     assert not GoldSet.objects.exists()

@@ -1,6 +1,5 @@
 import pytest
 from django.utils import timezone
-from huey.contrib.djhuey import HUEY
 
 from annotation.experiments import services as experiments
 from annotation.experiments.models import Ranking, Run
@@ -44,10 +43,9 @@ def test_a_cancelled_run_leaves_nothing(job, owner, outsider):
 
 def test_a_dead_workers_chunks_are_done_again_without_duplicates(job):
     work(2)
-    HUEY.flush()
     dead = Worker.objects.create(name="dead", seen=timezone.now() - 2 * services.SILENCE)
     job.chunks.update(done=False, worker=dead)
-    services.beat()
+    services.beat("test")
     work()
     assert (Job.objects.get().state, Ranking.objects.count()) == ("done", 12 * Run.objects.count())
 

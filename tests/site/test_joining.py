@@ -1,13 +1,14 @@
 import csv
 import io
 import re
+from pathlib import Path
 
 import pytest
 from django.db import connection
 from django.test import Client
 from django.utils import timezone
 
-from annotation.campaigns.models import Annotator
+from annotation.campaigns.models import Annotator, Answer
 from annotation.campaigns.services import people
 from tests.site.crowd import Person, campaign_of, counted
 
@@ -73,7 +74,10 @@ def test_erasing_leaves_no_trace_in_the_files_and_reopens_the_slots(corpus):
     campaign = campaign_of(corpus, answers_per_document=1, sample_size=2)
     person = Person(campaign, "zqxname").finish("zqxphrase")
     person.post(f"{person.home}withdraw/")
-    database = connection.settings_dict["NAME"]
+    assert not Answer.objects.exists()
+    database = Path(
+        connection.settings_dict["NAME"]
+    )  # PostgreSQL leaves its files to its own vacuum
     for path in database.parent.glob(f"{database.name}*"):
         assert not re.search(b"zqx(name|phrase)", path.read_bytes())
     Person(campaign).finish("phrase")

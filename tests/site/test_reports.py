@@ -61,6 +61,11 @@ def scores(client, comparison, **query):
     }
 
 
+def without_splits(corpus):
+    corpus.sizes = {"": corpus.documents.update(split="")}
+    corpus.save()
+
+
 def test_an_uploaded_run_is_scored_with_notices_and_context(owner, small):
     comparison = compared(owner, small, "id,keyphrases\na,pump;fan\na,coil\nzz,x")
     page = owner.get(comparison.get_absolute_url()).text
@@ -169,7 +174,7 @@ def test_judges_see_a_blind_pool_and_add_judged_precision(owner, small):
 
 def test_splits_are_seeded_and_a_report_follows_them(comparison, owner):
     corpus, url = comparison.corpus, f"/corpora/{comparison.corpus_id}/splits/"
-    corpus.documents.update(split="")
+    without_splits(corpus)
     assert "8 train, 2 validation, 2 test" in owner.post(url, {"seed": 4}, follow=True).text
     assert "has splits already" in owner.post(url, {"seed": 5}, follow=True).text
     test = set(corpus.documents.filter(split="test").values_list("name", flat=True))
@@ -188,7 +193,7 @@ def test_a_sweep_chooses_on_validation_and_reports_on_test(corpus, owner):
         "p-longest": "1, 3",
         "p-window": "2 8",
     }
-    corpus.documents.update(split="")
+    without_splits(corpus)
     assert "needs gold in a test split" in owner.post(url, fields).text
     owner.post(f"/corpora/{corpus.pk}/splits/", {"seed": 1})
     assert "window must be a whole number" in owner.post(url, fields | {"p-window": "2, x"}).text

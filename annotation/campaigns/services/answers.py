@@ -49,9 +49,27 @@ def apply(answer: Answer, change: Change) -> str | None:
     # The page counts only the time in which someone was at it; it cannot be more than has passed.
     passed = (timezone.now() - answer.started).total_seconds()
     answer.seconds = max(answer.seconds or 0, min(change.seconds, passed))
+    before = _tally(answer)
     refusal = obstacle(answer) or _ACTIONS[change.action](answer, change)
     answer.save()
+    gains = {
+        name: own - before[name] for name, own in _tally(answer).items() if own != before[name]
+    }
+    if gains := gains | ({"submissions": 1} if change.action == "submit" else {}):
+        for name, gain in gains.items():
+            setattr(answer.annotator, name, getattr(answer.annotator, name) + gain)
+        answer.annotator.save(update_fields=[*gains])
     return refusal
+
+
+def _tally(answer: Answer) -> dict[str, int]:
+    """What it adds to its annotator's counts."""
+    kind, submitted = answer.task.kind, answer.state == State.SUBMITTED
+    return {
+        "practised": kind == Task.Kind.PRACTICE and (submitted or answer.state == State.SKIPPED),
+        "done": kind != Task.Kind.PRACTICE and submitted,
+        "checked": kind == Task.Kind.CHECK and submitted,
+    }
 
 
 def _cleaned(labels: list[Label], answer: Answer) -> list[Label]:
@@ -83,9 +101,8 @@ def obstacle(answer: Answer) -> str | None:
 
 
 def _hold(answer: Answer, change: Change) -> str | None:
-    campaign = answer.annotator.campaign
     if answer.state in {State.LAPSED, State.SKIPPED}:
-        slots.release_expired(campaign)
+        slots.release_expired(answer.annotator)
     if slots.hold(answer):
         return None
     return "This document went to others while you were away, and has all its answers. Your draft is kept."
@@ -99,7 +116,7 @@ def _submit(answer: Answer, change: Change) -> str | None:
             return None
         if task.kind == Task.Kind.PRACTICE:
             return "A practice answer cannot be changed once you have seen its solution."
-    elif campaign.cap and slots.progress(answer.annotator).at_cap(campaign):
+    elif answer.annotator.at_cap:
         return "You have done all the documents that one person may do. Your draft is kept."
     # An empty answer says that the document has no keyphrases, whatever the minimum.
     if phrases and not campaign.min_phrases <= len(phrases) <= campaign.max_phrases:

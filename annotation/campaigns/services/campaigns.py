@@ -6,6 +6,7 @@ from random import Random
 from django.core.exceptions import ValidationError
 from django.db import transaction
 
+from annotation.bulk import insert
 from annotation.campaigns.models import MAX_PHRASES, Campaign, Task
 from annotation.campaigns.services import slots
 from annotation.campaigns.services.answers import MAX_PHRASE_LENGTH
@@ -50,12 +51,13 @@ def create(campaign: Campaign, guidelines: str) -> Campaign:
         raise InputError("No document is left to label.")
     if campaign.sample_size:
         work = random.sample(work, min(campaign.sample_size, len(work)))
-    tasks = [
-        Task(campaign=campaign, document_id=key, free=campaign.answers_per_document) for key in work
-    ]
-    if campaign.judged:
-        tasks = _with_pools(campaign, campaign.judged, tasks)
-    Task.objects.bulk_create(known + tasks, batch_size=500)
+    pools = _pools(campaign, campaign.judged, work) if campaign.judged else dict.fromkeys(work)
+    Task.objects.bulk_create(known)
+    insert(
+        Task, "document pool", pools.items(), campaign=campaign, free=campaign.answers_per_document
+    )
+    campaign.size = len(pools)
+    campaign.save(update_fields=["size"])
     _check_suggestions(campaign)
     return campaign
 
@@ -74,12 +76,6 @@ def set_state(campaign: Campaign, state: str) -> None:
         raise InputError("The campaign cannot be put in that state.")
     with slots.exclusive(campaign.pk):
         Campaign.objects.filter(pk=campaign.pk).update(state=state)
-
-
-def delete(campaign: Campaign) -> None:
-    """Gold sets that were frozen from it stay."""
-    with slots.exclusive(campaign.pk):
-        campaign.delete()
 
 
 def _check_limits(campaign: Campaign) -> None:
@@ -120,21 +116,22 @@ def _known_tasks(campaign: Campaign, random: Random) -> list[Task]:
     ]
 
 
-def _with_pools(campaign: Campaign, judged: Comparison, tasks: list[Task]) -> list[Task]:
-    runs = [phrases_of(run) for run in judged.runs.all()]
+def _pools(campaign: Campaign, judged: Comparison, work: list[int]) -> dict[int, list[str]]:
+    """By document, the phrases to judge."""
+    runs, pools = [phrases_of(run) for run in judged.runs.all()], {}
     names = dict(campaign.corpus.documents.values_list("pk", "name"))
-    for task in tasks:
-        task.pool = pool(
-            (run.get(names[task.document_id], ()) for run in runs), campaign.judged_top
-        )
-        if len(task.pool) > MAX_PHRASES or any(len(p) > MAX_PHRASE_LENGTH for p in task.pool):
+    for key in work:
+        own = pool((run.get(names[key], ()) for run in runs), campaign.judged_top)
+        if len(own) > MAX_PHRASES or any(len(phrase) > MAX_PHRASE_LENGTH for phrase in own):
             raise InputError(
-                f"Document {names[task.document_id]} would have more than {MAX_PHRASES} phrases to judge, "
+                f"Document {names[key]} would have more than {MAX_PHRASES} phrases to judge, "
                 f"or one of more than {MAX_PHRASE_LENGTH} characters. Judge fewer of each run."
             )
-    if not (pooled := [task for task in tasks if task.pool]):
+        if own:
+            pools[key] = own
+    if not pools:
         raise InputError("The runs have no phrases for these documents.")
-    return pooled
+    return pools
 
 
 def _check_suggestions(campaign: Campaign) -> None:

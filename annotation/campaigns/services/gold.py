@@ -50,7 +50,7 @@ def merge(task: Task, phrases: Sequence[str]) -> None:
 
 def freeze(campaign: Campaign, rule: Rule, min_answers: int) -> GoldSet:
     results = Results(campaign)
-    voted = sheets(campaign, results, rule, min_answers)
+    voted = sheets(results, rule, min_answers)
     people = sorted({person for sheet in voted for person in results.answers[sheet.task_id]})
     record = {
         "campaign": campaign.name,

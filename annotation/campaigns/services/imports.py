@@ -4,11 +4,12 @@ from collections import defaultdict
 from collections.abc import Mapping
 
 from django.db import transaction
-from django.db.models import Count, Min
+from django.db.models import Count, Min, OuterRef, Subquery
 
 from annotation.bulk import insert
 from annotation.campaigns.models import Annotator, Answer, Campaign, Task
 from annotation.corpora.models import Corpus
+from annotation.corpora.services import lock
 from extraction.corpus.document import Annotation, Document
 from extraction.evaluation.quality import answer_flags
 
@@ -18,8 +19,9 @@ NAME = "Imported answers"
 class AnswerImport:
     """A person's first answer to a document stays."""
 
-    def __init__(self, corpus: Corpus) -> None:
-        self._corpus, self._before = corpus, self._count(corpus)
+    def __init__(self, corpus: Corpus, since: int) -> None:
+        """Answers with keys after `since` count as added."""
+        self._corpus, self._since = corpus, since
         self._campaigns: dict[str, tuple[Campaign, dict[str, int]]] = {}
 
     def add(self, documents: Mapping[int, Document]) -> None:
@@ -30,16 +32,22 @@ class AnswerImport:
                 by_campaign[own.campaign or NAME].append((key, own, flags))
         for name, answers in by_campaign.items():
             with transaction.atomic():
+                lock(self._corpus)
                 self._store(name, answers)
 
     def finish(self) -> int:
         """The number of answers added. The campaigns are closed, so their tasks need no slots."""
+        added = 0
         for campaign, _ in self._campaigns.values():
-            fewest = campaign.tasks.annotate(size=Count("answers")).aggregate(fewest=Min("size"))[
-                "fewest"
-            ]
-            Campaign.objects.filter(pk=campaign.pk).update(answers_per_document=fewest)
-        return self._count(self._corpus) - self._before
+            own = campaign.tasks.annotate(answered=Count("answers")).aggregate(
+                answers_per_document=Min("answered"), size=Count("pk")
+            )
+            Campaign.objects.filter(pk=campaign.pk).update(**own)
+            answers = Answer.objects.filter(annotator=OuterRef("pk")).values("annotator")
+            count = Subquery(answers.annotate(count=Count("pk")).values("count"))
+            campaign.annotators.update(begun=count, done=count, submissions=count)
+            added += Answer.objects.filter(task__campaign=campaign, pk__gt=self._since).count()
+        return added
 
     def _store(self, name: str, answers: list[tuple[int, Annotation, list[str]]]) -> None:
         if name not in self._campaigns:
@@ -63,9 +71,3 @@ class AnswerImport:
             for key, answer, flags in answers
         ]
         insert(Answer, "task annotator keyphrases flags", rows, state=Answer.State.SUBMITTED)
-
-    @staticmethod
-    def _count(corpus: Corpus) -> int:
-        return Answer.objects.filter(
-            task__campaign__corpus=corpus, task__campaign__imported=True
-        ).count()

@@ -3,7 +3,7 @@
 import re
 from datetime import timedelta
 
-from django.db import connection
+from django.db import connection, transaction
 from django.db.models import F
 from django.utils import timezone
 
@@ -97,4 +97,6 @@ def erase(annotator: Annotator) -> None:
         annotator.delete()
     if connection.vendor == "sqlite":
         # Deleted rows are overwritten in the database, but would linger in its log.
-        connection.cursor().execute("PRAGMA wal_checkpoint(TRUNCATE)")
+        transaction.on_commit(
+            lambda: connection.cursor().execute("PRAGMA wal_checkpoint(TRUNCATE)")
+        )

@@ -70,7 +70,9 @@ def dashboard(request: Request, campaign_id: int) -> HttpResponse:
         "reading": measured.overall and reading(measured.overall),
         "people": people_[: 2 * SHOWN],
         "people_count": len(people_),
-        "tasks": queries.task_rows(campaign, queries.by_disagreement(measured)[:SHOWN], measured),
+        "tasks": queries.task_rows(
+            campaign, measured.order[: min(SHOWN, len(measured.by_task))], measured
+        ),
     }
     return render(request, "campaigns/dashboard.html" + "#live" * bool(request.htmx), context)
 
@@ -106,19 +108,6 @@ def set_state(request: Request, campaign_id: int) -> HttpResponse:
     with errors_as_messages(request):
         campaigns.set_state(campaign, request.POST.get("state", ""))
     return redirect(campaign)
-
-
-def delete(request: Request, campaign_id: int) -> HttpResponse:
-    campaign = get_campaign(request.user, campaign_id)
-    if request.method != "POST":
-        return render(
-            request,
-            "campaigns/delete.html",
-            {"campaign": campaign, "coverage": queries.coverage(campaign)},
-        )
-    campaigns.delete(campaign)
-    messages.success(request, f"Deleted “{campaign}”.")
-    return redirect("campaigns", campaign.corpus_id)
 
 
 def _guidelines(campaign: Campaign) -> dict[str, str]:

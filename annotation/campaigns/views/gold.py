@@ -3,6 +3,7 @@
 from typing import Any
 
 from django.contrib import messages
+from django.db.models import QuerySet
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
@@ -13,6 +14,7 @@ from annotation.campaigns.models import Answer, Campaign, Task
 from annotation.campaigns.results import Results, figures
 from annotation.campaigns.services import gold
 from annotation.corpora.highlights import Mark, pieces
+from annotation.corpora.queries import neighbours
 from annotation.gold.forms import RuleForm
 from annotation.gold.sheets import preview
 from annotation.http import Request, errors_as_messages, errors_on, page_of
@@ -26,7 +28,7 @@ def rule(request: Request, campaign_id: int) -> HttpResponse:
     context: dict[str, Any] = {
         "campaign": campaign,
         "form": form,
-        "documents": queries.work_tasks(campaign).count(),
+        "documents": campaign.size,
     }
     if form.is_valid():
         chosen, min_answers = form.cleaned_data["rule"], form.cleaned_data["min_answers"]
@@ -37,16 +39,19 @@ def rule(request: Request, campaign_id: int) -> HttpResponse:
                 made = gold.freeze(campaign, chosen, min_answers)
                 messages.success(request, f"Froze {made}.")
                 return redirect(made)
-        context["preview"] = preview(
-            sheets(campaign, Results(campaign), chosen, min_answers), chosen
-        )
+        context["preview"] = preview(sheets(Results(campaign), chosen, min_answers), chosen)
     return render(request, "campaigns/gold.html", context)
 
 
 def task_list(request: Request, campaign_id: int) -> HttpResponse:
     campaign = get_campaign(request.user, campaign_id)
-    page = page_of(request, _in_order(request, campaign))
-    tasks = queries.task_rows(campaign, list(page), figures(campaign))
+    measured = figures(campaign)
+    page = page_of(
+        request,
+        _work(campaign).values_list("pk", flat=True) if _is_plain(request) else measured.order,
+        campaign.size,
+    )
+    tasks = queries.task_rows(campaign, list(page), measured)
     return render(
         request, "campaigns/tasks.html", {"campaign": campaign, "page": page, "tasks": tasks}
     )
@@ -64,13 +69,12 @@ def adjudicate(request: Request, campaign_id: int, task_id: int) -> HttpResponse
     chosen = chosen_rule(campaign)
     rule = Rule(chosen["kind"], chosen["threshold"])
     results = Results(campaign, task)
-    voted = sheets(campaign, results, rule, 1, figures(campaign).standings)
+    voted = sheets(results, rule, 1, figures(campaign).standings)
     sheet = voted[0] if voted else TaskSheet(task.document_id, Ballot([], 0))
     answers = list(task.answers.select_related("annotator").order_by("annotator"))
     counted = [a for a in answers if a.annotator_id in results.answers[task.pk]]
     rows = _rows(sheet, rule, counted, task.document.text)
-    order = _in_order(request, campaign)
-    place = order.index(task.pk)
+    before, after = _beside(request, campaign, task)
     context = {
         "campaign": campaign,
         "task": task,
@@ -83,16 +87,27 @@ def adjudicate(request: Request, campaign_id: int, task_id: int) -> HttpResponse
             if a not in counted and a.state in {Answer.State.SUBMITTED, Answer.State.SKIPPED}
         ],
         "pieces": pieces(task.document.text, [row["mark"] for row in rows]),
-        "before": order[place - 1] if place else None,
-        "after": next(iter(order[place + 1 :]), None),
+        "before": before,
+        "after": after,
     }
     return render(request, "campaigns/adjudicate.html", context)
 
 
-def _in_order(request: Request, campaign: Campaign) -> list[int]:
-    keys = campaign.tasks.filter(kind=Task.Kind.WORK).values_list("pk", flat=True)
-    first = [] if request.GET.get("sort") == "order" else queries.by_disagreement(figures(campaign))
-    return list(dict.fromkeys([*first, *keys]))
+def _is_plain(request: Request) -> bool:
+    """In the order of handing out, and not of disagreement."""
+    return request.GET.get("sort") == "order"
+
+
+def _work(campaign: Campaign) -> QuerySet[Task]:
+    return campaign.tasks.filter(kind=Task.Kind.WORK)
+
+
+def _beside(request: Request, campaign: Campaign, task: Task) -> tuple[int | None, int | None]:
+    measured = figures(campaign)
+    if _is_plain(request) or (place := measured.places.get(task.pk)) is None:
+        return neighbours(_work(campaign), task)
+    order = measured.order
+    return order[place - 1] if place else None, next(iter(order[place + 1 : place + 2]), None)
 
 
 def _decide(request: Request, task: Task) -> None:

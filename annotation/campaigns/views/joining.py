@@ -29,7 +29,11 @@ ID_PARAMETERS = (
 @login_not_required
 @never_cache
 def join(request: HttpRequest, secret: str) -> HttpResponse:
-    invite = Invite.objects.select_related("campaign").filter(secret=secret).first()
+    invite = (
+        Invite.objects.select_related("campaign")
+        .filter(secret=secret, campaign__deleted=None)
+        .first()
+    )
     if invite is None:
         return notice(
             request, "This invitation does not exist. Check that you have the whole link.", 404

@@ -46,14 +46,14 @@ def welcome(request: HttpRequest, annotator: Annotator) -> HttpResponse:
 def next_document(request: HttpRequest, annotator: Annotator) -> HttpResponse:
     with slots.exclusive(annotator.campaign_id):
         annotator.refresh_from_db()
-        answer = slots.claim(annotator, so_far := slots.progress(annotator))
+        answer = slots.claim(annotator)
     campaign = annotator.campaign
     if answer:
         return redirect("answer", campaign.pk, answer.pk)
-    waiting = campaign.state == Campaign.State.PAUSED and not so_far.at_cap(campaign)
-    if finished := bool(so_far.done) and not waiting:
+    waiting = campaign.state == Campaign.State.PAUSED and not annotator.at_cap
+    if finished := bool(annotator.done) and not waiting:
         people.finish(annotator)
-    context = {"done": so_far.done, "waiting": waiting, "finished": finished}
+    context = {"done": annotator.done, "waiting": waiting, "finished": finished}
     return render(request, "labelling/end.html", _about(request, annotator) | context)
 
 
@@ -63,7 +63,7 @@ def my_answers(request: HttpRequest, annotator: Annotator) -> HttpResponse:
     return render(
         request,
         "labelling/answers.html",
-        _about(request, annotator) | {"page": page_of(request, own)},
+        _about(request, annotator) | {"page": page_of(request, own, annotator.begun)},
     )
 
 
@@ -76,7 +76,7 @@ def answer(request: HttpRequest, campaign_id: int, answer_id: int) -> HttpRespon
         return notice(request, UNKNOWN, 404)
     annotator, campaign = own.annotator, own.annotator.campaign
     data = {
-        "assignment": desk.assignment(own, slots.progress(annotator)),
+        "assignment": desk.assignment(own),
         "guidelines": desk.guidelines(campaign),
         "onward": reverse("label", args=[campaign_id]),
         "longest": answers.MAX_PHRASE_LENGTH,
@@ -105,11 +105,11 @@ def _change(request: HttpRequest, campaign_id: int, answer_id: int) -> HttpRespo
         except InputError as error:
             return _json({"problem": str(error)}, 400)
         if moves_on := change.action != "save" and not refusal:
-            following = slots.claim(own.annotator, so_far := slots.progress(own.annotator))
+            following = slots.claim(own.annotator)
     reply: dict[str, Any] = {"saved": desk.state(own), "problem": refusal}
     if moves_on:
         reply |= {
-            "next": following and desk.assignment(following, so_far),
+            "next": following and desk.assignment(following),
             "solution": desk.solution(own),
         }
     if change.guidelines != own.annotator.campaign.guidelines_version:

@@ -61,7 +61,7 @@ def annotator_detail(request: Request, campaign_id: int, annotator_id: int) -> H
             p for p in queries.people(campaign, figures(campaign)) if p.annotator == annotator
         ],
         "link": link,
-        "page": page_of(request, answers.order_by("-pk")),
+        "page": page_of(request, answers.order_by("-pk"), annotator.begun),
     }
     return render(request, "campaigns/annotator.html", context)
 

@@ -38,7 +38,7 @@ export class Outbox {
     this.#sending = true;
     const body = await this.#post(change).catch(() => null);
     this.#sending = false;
-    if (!body) return this.#retry();
+    if (!body || body.error) return this.#retry(body?.error.message);
     this.#failures = 0;
     if (body.saved) this.revision = body.saved.revision;
     if (body.theirs) this.#waiting = null; // the person decides first
@@ -62,12 +62,12 @@ export class Outbox {
       keepalive: body.length < 16_000, // it then outlives the page, but may hold only 64 KB
       signal: AbortSignal.timeout(20_000),
     });
-    return response.status < 500 ? response.json() : null;
+    return response.status < 500 || response.status === 503 ? response.json() : null;
   }
 
-  #retry() {
+  #retry(cause = "no answer from the server.") {
     const what = this.#waiting.action === "save" ? "saved" : "sent";
-    this.on.state(`Not ${what} yet: no answer from the server. Your work is kept here, and we keep trying.`, true);
+    this.on.state(`Not ${what} yet: ${cause} Your work is kept here, and we keep trying.`, true);
     this.#keep();
     this.#timer = setTimeout(() => this.flush(), RETRY_MS[this.#failures++] ?? RETRY_MS.at(-1));
   }

@@ -1,0 +1,1 @@
+"""Deleted corpora and campaigns, which can be brought back for a while."""

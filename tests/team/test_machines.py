@@ -1,0 +1,100 @@
+"""A server and workers that share PostgreSQL and Redis, and no folder."""
+
+import shutil
+
+import pytest
+
+from annotation.jobs.queue import AWAY
+from tests.processes import KPWEB, Server, free_port, kpweb, listens, running, until
+from tests.scripts import Crowd, Script, records
+from tests.texts import SAMPLE
+
+
+@pytest.fixture(autouse=True)
+def _on_postgresql(home, postgresql, monkeypatch):
+    monkeypatch.setenv("DATABASE_URL", postgresql)
+
+
+def worker(home):
+    return running(*KPWEB, "worker", "--jobs=1", KPWEB_HOME=str(home))
+
+
+def test_workers_elsewhere_import_train_and_share_a_run(tmp_path):
+    with Server(options=["--jobs=0"]) as server, worker(tmp_path / "a"):
+        script = Script(server.url)
+        small = script.result(script.start_import("small", SAMPLE.read_text()))["corpus"]
+        gold = script.get(f"gold-sets/?corpus={small}")["results"][0]["id"]
+        model = script.result(script.post("models/", gold=gold, name="Mine", method="kea")["id"])[
+            "model"
+        ]
+        corpus = script.result(script.start_import("large", records(2000)))["corpus"]
+
+        def run():
+            return script.rankings(
+                corpus, script.post("runs/", corpus=corpus, methods=[{"model": model}])["id"]
+            )
+
+        alone = run()
+        with worker(tmp_path / "b") as second:
+            until(lambda: second.log)
+            assert run() == alone
+    assert [*(tmp_path / "b/models").iterdir()]  # it fetched the model, so it took part
+
+
+def test_a_worker_refuses_a_run_until_it_has_the_same_index(home, index, tmp_path):
+    with Server(options=["--jobs=0"]) as server, worker(tmp_path / "a"):
+        script = Script(server.url)
+        job = script.start_run(corpus := script.corpus("Few", 12))
+        assert "no Wikipedia index" in until(lambda: script.get(f"jobs/{job}/")["obstacle"])
+        shutil.copy(home / "wikipedia.tables", tmp_path / "copy")
+        (tmp_path / "copy").rename(tmp_path / "a/wikipedia.tables")
+        assert index["version"] in script.rankings(corpus, job)
+
+
+def test_jobs_go_on_when_redis_goes_away(monkeypatch):
+    port = free_port()
+    redis = ("redis-server", "--bind", "127.0.0.1", "--port", port, "--save", "")
+    monkeypatch.setenv("REDIS_URL", f"redis://127.0.0.1:{port}")
+    with running(*redis) as first:
+        until(lambda: listens(port))
+        with Server() as server:
+            script = Script(server.url)
+            corpus = script.corpus("Few", 12)
+            rankings = script.rankings(corpus, script.start_run(corpus))
+            assert not any(AWAY in line for line in server.log)
+            first.kill()
+            assert script.rankings(corpus, script.start_run(corpus)) == rankings
+            assert any(AWAY in line for line in server.log)
+            with running(*redis):
+                until(lambda: listens(port))
+                said = len(server.log)
+                assert script.rankings(corpus, script.start_run(corpus)) == rankings
+                assert not any(f"{AWAY} (" in line for line in server.log[said:])
+
+
+def test_an_sqlite_installation_moves_with_all_its_data(postgresql, tmp_path, monkeypatch):
+    monkeypatch.setenv("DATABASE_URL", "")
+    with Server() as server:
+        script = Script(server.url)
+        job = script.start_run(corpus := script.corpus("Many", 100))
+        with Crowd(script, corpus, 2) as crowd:
+            crowd.advance()
+
+        def everything():
+            scores = script.get(f"comparisons/{script.result(job)['comparison']}/scores/")
+            return (
+                scores,
+                script.export(corpus),
+                script.rankings(corpus, job),
+                script.get("campaigns/"),
+            )
+
+        before = everything()
+        server.kill()
+        kpweb("backup", tmp_path / "all.zip")
+        monkeypatch.setenv("DATABASE_URL", postgresql)
+        assert "Corpora: 1" in kpweb("restore", tmp_path / "all.zip").stderr
+        (tmp_path / "home/kpweb.sqlite3").unlink()
+        server.restart()
+        assert (everything(), crowd.missing()) == (before, [])
+        assert script.corpus("New", 3) > corpus
