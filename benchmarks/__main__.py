@@ -10,13 +10,16 @@ from benchmarks import (
     accuracy,
     careless,
     exploring,
+    growth,
     index,
     interfaces,
     labelling,
     methods,
+    scale,
     speed,
     transfer,
     workbench,
+    workers,
 )
 from benchmarks.bench import Bench
 
@@ -27,12 +30,17 @@ PARTS = {
     "methods": methods.measure,
     "speed": speed.measure,
     "interfaces": interfaces.measure,
+    "growth": growth.measure,
+    "scale": scale.measure,
+    "workers": workers.measure,
+    "tenfold": index.measure_tenfold,
     "workbench": workbench.measure,
     "exploring": exploring.measure,
     "transfer": transfer.measure,
     "careless": careless.measure,
     "labelling": labelling.measure,
 }
+_NEED_THE_INDEX = {"accuracy", "speed", "growth", "workers", "workbench"}
 
 
 @click.command()
@@ -46,15 +54,10 @@ def benchmark(data: Path, parts: tuple[str, ...]) -> None:
         f"{os.cpu_count()} cores, {platform.machine()}, Python {platform.python_version()}\n"
     )
     with TemporaryDirectory() as folder:
-        os.environ["KPWEB_HOME"] = folder
+        # Never a real installation's database.
+        os.environ |= {"KPWEB_HOME": folder, "DATABASE_URL": "", "REDIS_URL": "", "KPWEB_URL": ""}
         bench = Bench(data, Path(folder))
-        if "index" not in parts and {*parts} - {
-            "careless",
-            "labelling",
-            "methods",
-            "transfer",
-            "exploring",
-        }:
+        if "index" not in parts and _NEED_THE_INDEX & {*parts}:
             bench.kpweb("wikipedia", "build", *bench.dumps)
         for name, measure in PARTS.items():
             if name in parts or not parts:

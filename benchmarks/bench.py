@@ -5,13 +5,18 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import ProcessPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass
+from multiprocessing import get_context
 from pathlib import Path
-from typing import NamedTuple
+from tempfile import TemporaryDirectory
+from typing import NamedTuple, TypeVar
+from unittest.mock import patch
 
 import psutil
 
+T = TypeVar("T")
 CORPORA = {"Inspec": "Hulth2003.tar.gz", "KPCrowd": "500N-KPCrowd.zip"}
 PEERS = Path(__file__).parent.parent / ".venv-peers"
 
@@ -33,6 +38,15 @@ class Bench:
 
     def kpweb(self, *arguments: object, out: Path | None = None) -> Cost:
         return self.run(sys.executable, "-m", "kpweb", *arguments, out=out)
+
+    def apart(self, work: "Callable[[Bench, int], T]", size: int) -> T:
+        """In a new process, over a new installation."""
+        with (
+            TemporaryDirectory(dir=self.folder) as folder,
+            patch.dict(os.environ, KPWEB_HOME=folder),
+            ProcessPoolExecutor(1, get_context("spawn")) as pool,
+        ):
+            return pool.submit(work, Bench(self.data, Path(folder)), size).result()
 
     def run(self, *command: object, out: Path | None = None) -> Cost:
         # Every tool gets one thread of linear algebra, and cached bytecode as after an install.

@@ -1,5 +1,6 @@
 """The site inside this process, with its jobs done at once."""
 
+import json
 from functools import cache
 from typing import Any
 
@@ -8,20 +9,55 @@ from kpweb.startup import start
 
 @cache
 def client() -> Any:
-    """Logged in as `client().user`."""
+    """Logged in as `client().user`, and with their token."""
     start()
     from django.test import Client
 
     from annotation.accounts.models import User
+    from annotation.accounts.tokens import create_token
 
-    made: Any = Client(HTTP_HOST="localhost")
-    made.user = User.objects.create_superuser("benchmark")
-    made.force_login(made.user)
+    user = User.objects.create_superuser("inside")
+    headers = {"Host": "localhost", "Authorization": f"Bearer {create_token(user, 'Benchmark')}"}
+    made: Any = Client(headers=headers)
+    made.user = user
+    made.force_login(user)
     return made
+
+
+def page(path: str, fields: Any = None, by: Any = None) -> Any:
+    """Read to its end. With `fields` it is posted."""
+    return _whole((by or client()).get(path) if fields is None else client().post(path, fields))
+
+
+def rest(method: str, route: str, body: object = None) -> Any:
+    sent = "" if body is None else json.dumps(body)
+    return _whole(client().generic(method, f"/api/v1/{route}", sent, "application/json"))
 
 
 def work() -> None:
     from annotation.jobs import services
+    from annotation.jobs.models import Job
 
     while chunk := services.claim("benchmark"):
         services.do(chunk)
+    if failed := Job.objects.filter(state=Job.State.FAILED).first():
+        raise RuntimeError(failed.error)
+
+
+def forget() -> None:
+    """All that the site keeps between requests."""
+    from django.core.cache import cache as kept
+
+    from annotation.campaigns import results
+    from annotation.explore import queries
+
+    kept.clear()
+    results._kept.cache_clear()
+    queries._texts.cache_clear()
+
+
+def _whole(response: Any) -> Any:
+    content = response.getvalue()
+    if response.status_code >= 400:
+        raise ConnectionError(f"{response.status_code} {content[:300]!r}")
+    return response

@@ -1,57 +1,51 @@
-"""The default method through each interface, on text that nothing was tuned to: Wikipedia prose."""
+"""The default method on one text through each interface, and the command's start beside yake's."""
 
-import bz2
-import re
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
+from statistics import median
 
 import extraction
-from benchmarks import inside
-from benchmarks.bench import Bench, print_table, seconds
-from extraction.methods.registry import DEFAULT_METHOD
+from benchmarks import inside, prose
+from benchmarks.bench import Bench, peer, print_table, seconds
+from benchmarks.speed import YAKE
+from extraction.corpus.document import Document
 
-SIZES = {
-    "A sentence": 20,
-    "An abstract": 150,
-    "A paper": 10_000,
-    "A book": 100_000,
-    "Near the limit": 750_000,
-}
-PAGE_WORDS = 10_000
+SIZES = {"A sentence": 20, "An abstract": 150, "A paper": 10_000, "A book": 100_000}
+POSTED_WORDS = 10_000
 
 
 def measure(bench: Bench) -> None:
-    with bz2.open(bench.dumps[-1], "rt", encoding="utf-8") as dump:
-        pages = re.findall(r"<text[^>]*>([^#<][^<]*)", dump.read(30_000_000))
-    words = re.sub(r"\[\[(?:[^\]|]*\|)?|\]\]", "", " ".join(pages)).split()
     rows = []
     for name, size in SIZES.items():
-        text = " ".join(words[:size])
-        (path := bench.folder / "text.txt").write_text(text, encoding="utf-8")
-        command = bench.kpweb("extract", path)
-        library = f"{_seconds(partial(extraction.extract, text)):.3f}"
-        page = (
-            f"{_seconds(partial(try_page, text)):.3f}" if size <= PAGE_WORDS else "over its limit"
-        )
+        text = prose.text(bench, size)
+        calls: list[Callable[[], object]] = [
+            partial(extraction.extract, text),
+            partial(inside.rest, "POST", "extract/", {"text": text}),
+            partial(inside.page, "/try/", {"text": text, "methods": "fast"}),
+        ]
+        times = [
+            f"{median(map(seconds, [call] * 3)):.3f}"
+            if size <= POSTED_WORDS or not n
+            else "past its limit"
+            for n, call in enumerate(calls)
+        ]
+        cost = bench.kpweb("extract", prose.written(bench, [Document("1", text)]))
         rows.append(
-            [
-                f"{name} ({size:,} words)",
-                library,
-                page,
-                f"{command.seconds:.2f}",
-                f"{command.megabytes:.0f}",
-            ]
+            [f"{name} ({size:,} words)", *times, f"{cost.seconds:.2f}", f"{cost.megabytes:.0f}"]
         )
     print_table(
-        ["Text", "Library, s", "Try page with graph, s", "Command, s", "Command, peak MB"], rows
+        ["Text", "Library, s", "REST, s", "Page, s", "Command, s", "Command, peak MB"], rows
     )
 
-
-def _seconds(call: Callable[[], object]) -> float:
-    """The second of two calls, as in a program that is already running."""
-    call()
-    return seconds(call)
-
-
-def try_page(text: str) -> object:
-    return inside.client().post("/try/", {"text": text, "methods": DEFAULT_METHOD})
+    path, python = prose.written(bench, [Document("1", prose.text(bench, 20))]), peer(YAKE)
+    runner = Path(__file__).with_name("run_yake.py")
+    rounds = [
+        (bench.run(python, runner, path, 3, 10, "en"), bench.kpweb("extract", path))
+        for _ in range(11)
+    ]
+    theirs, ours = (median(own.cpu_seconds for own in tool) for tool in zip(*rounds, strict=True))
+    print_table(
+        ["One sentence, a whole process", "CPU seconds"],
+        [["yake", f"{theirs:.2f}"], ["`kpweb extract`", f"{ours:.2f}"]],
+    )

@@ -8,9 +8,9 @@ from statistics import median
 
 import extraction
 from benchmarks.bench import CORPORA, Bench, Cost, peer, print_table
+from benchmarks.prose import written
 from benchmarks.speed import TOP, YAKE
 from extraction import Document
-from extraction.corpus import jsonl
 from extraction.corpus.files import file_at
 from extraction.corpus.runs import read_run
 from extraction.evaluation.metrics import Evaluation
@@ -36,7 +36,7 @@ def measure(bench: Bench) -> None:
         "Nguyen, unseen": read("Nguyen2007.zip")[1::6],
     }
     bench.kpweb(
-        "extract", "--method", "semantic", _written(bench, inspec[:1])
+        "extract", "--method", "semantic", written(bench, inspec[:1])
     )  # fetches the encoder
     yake, pke = peer(YAKE), _pke()
     tools: dict[str, Tool] = {
@@ -66,7 +66,7 @@ def measure(bench: Bench) -> None:
     print_table(["F1@10, `stemmed`", *english, "French", "French, unseen"], rows)
     tools["`learned`"] = _trained(bench, inspec, read(CORPORA["KPCrowd"], "test"))
     tools["KeyBERT"] = partial(_script, bench, peer(*KEYBERT), "run_keybert.py", [TOP])
-    tools["KeyBERT"](_written(bench, inspec[:2]))  # fetches its encoder
+    tools["KeyBERT"](written(bench, inspec[:2]))  # fetches its encoder
     pairs = [
         ("`fast`", "yake, n=3", read(CORPORA["Inspec"]), 3),
         ("`semantic`", "KeyBERT", inspec[:300], 1),
@@ -74,7 +74,7 @@ def measure(bench: Bench) -> None:
     ]
     rows = []
     for ours, theirs, documents, rounds in pairs:
-        path = _written(bench, documents)
+        path = written(bench, documents)
         times = [[tools[name](path).cpu_seconds for name in (ours, theirs)] for _ in range(rounds)]
         own, other = (len(documents) / median(side) for side in zip(*times, strict=True))
         rows.append(
@@ -152,10 +152,5 @@ def _script(
 def _score(
     bench: Bench, tool: Tool, documents: Sequence[Document], protocol: str = "stemmed"
 ) -> Evaluation:
-    tool(_written(bench, documents), out := bench.folder / "run.jsonl")
+    tool(written(bench, documents), out := bench.folder / "run.jsonl")
     return extraction.evaluate(documents, read_run(file_at(out)).rankings, protocol)
-
-
-def _written(bench: Bench, documents: Sequence[Document]) -> Path:
-    (path := bench.folder / "corpus.jsonl").write_bytes(b"".join(map(jsonl.write, documents)))
-    return path

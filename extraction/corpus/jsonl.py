@@ -67,7 +67,7 @@ class _Reader:
         """Either kind may come under either suffix."""
         first, *rest = self._file.start.lstrip().split("\n", 2)
         if not first:
-            raise InputError("it is empty")
+            raise InputError("it is empty, or is not text")
         by_line = (
             first[0] != "["
             and first.strip() != "{"

@@ -35,7 +35,7 @@ def nested(depth):
 def sparse(start):
     def write(path):
         with path.open("wb") as file:
-            file.write(start * 20_000)
+            file.write(start * 400_000)
             file.truncate(1100 << 20)
 
     return write

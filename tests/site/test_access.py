@@ -29,6 +29,14 @@ LET_IN = {
 def bodies(corpus, campaign, run, gold, invitation, document, **others):
     """Well-formed requests for the routes that name their object in the body."""
     return {
+        "/label/*/answers/*/": {
+            "action": "save",
+            "keyphrases": [],
+            "revision": 0,
+            "tab": "a",
+            "sequence": 9,
+            "guidelines": 1,
+        },
         "/api/v1/campaigns/": {"corpus": corpus, "name": "A"},
         "/api/v1/campaigns/*/decisions/": {
             "document": document,
@@ -60,7 +68,11 @@ def ask(client, token, method, url, body):
     """The status, the content and the writes. Nothing lasts."""
     visitor, options = Client(headers={"Authorization": f"Bearer {token}"} if token else {}), {}
     visitor.cookies = deepcopy(client.cookies)
-    if method != "get" and url.startswith("/api/") and not {"file", "files"} & body.keys():
+    if (
+        method != "get"
+        and (url.startswith("/api/") or "tab" in body)
+        and not {"file", "files"} & body.keys()
+    ):
         options = {"data": json.dumps(body), "content_type": "application/json"}
     elif method != "get":
         options = {"data": body}
