@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from statistics import median
+from statistics import fmean, median
 
 import extraction
 from benchmarks import inside, prose
@@ -42,10 +42,10 @@ def measure(bench: Bench) -> None:
     runner = Path(__file__).with_name("run_yake.py")
     rounds = [
         (bench.run(python, runner, path, 3, 10, "en"), bench.kpweb("extract", path))
-        for _ in range(11)
+        for _ in range(25)
     ]
-    theirs, ours = (median(own.cpu_seconds for own in tool) for tool in zip(*rounds, strict=True))
+    theirs, ours = (fmean(own.cpu_seconds for own in tool) for tool in zip(*rounds, strict=True))
     print_table(
         ["One sentence, a whole process", "CPU seconds"],
-        [["yake", f"{theirs:.2f}"], ["`kpweb extract`", f"{ours:.2f}"]],
+        [["yake", f"{theirs:.3f}"], ["`kpweb extract`", f"{ours:.3f}"]],
     )

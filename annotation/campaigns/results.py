@@ -30,7 +30,7 @@ class Results:
         rows = (
             submitted_work(campaign)
             .filter(**{"task": task} if task else {})
-            .order_by("task", "annotator")
+            .order_by("task_id", "annotator_id")
         )
         fields = (
             "task",

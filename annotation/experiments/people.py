@@ -56,7 +56,7 @@ def judgements(
     campaign: Campaign, runs: Sequence[Run], ids: Container[str] | None, seen: Container[str]
 ) -> tuple[list[Measured], str]:
     """Each run's judged precision and what it rests on, or nothing before the first answer."""
-    answers = submitted_work(campaign).filter(annotator__excluded=False).order_by("task")
+    answers = submitted_work(campaign).filter(annotator__excluded=False).order_by("task_id")
     accepted = defaultdict(list)
     for name, labels in answers.values_list("task__document__name", "keyphrases"):
         if (ids is None or name in ids) and name not in seen:

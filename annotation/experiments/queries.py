@@ -121,7 +121,7 @@ def run_lines(run: Run, split: str = "") -> Iterator[bytes]:
     made = {name: getattr(run, name) for name in ("method", "label", "parameters", "versions")}
     rows = (
         run.rankings.filter(**{"document__split": split} if split else {})
-        .order_by("document")
+        .order_by("document_id")
         .values_list("document__name", "keyphrases")
     )
     return (run_files.write(name, keyphrases, made) for name, keyphrases in rows.iterator())

@@ -182,6 +182,6 @@ class Outcome:
         return self.on_test.contrast_table(self.column)
 
     def _measured(self, split: str) -> list[Measured]:
-        rows = self.sweep.scores.filter(document__split=split).order_by("document")
+        rows = self.sweep.scores.filter(document__split=split).order_by("document_id")
         ids, fractions = zip(*rows.values_list("document__name", "fractions"), strict=True)
         return [Measured([*ids], *own) for own in np.transpose(fractions, (2, 1, 0))]

@@ -64,7 +64,7 @@ class GoldSets(mixins.ListModelMixin, mixins.RetrieveModelMixin, rest.Resource):
     def entries(self, request: Request, pk: str) -> Response:
         entries = self.get_object().entries.filter(**self.conditions(OfDocument))
         return self.page(
-            entries.select_related("document").order_by("document"), GoldEntrySerializer
+            entries.select_related("document").order_by("document_id"), GoldEntrySerializer
         )
 
     @extend_schema(parameters=[Against], responses=GoldChange(many=True))

@@ -29,7 +29,9 @@ class Difference:
 
 
 def _phrases(gold: GoldSet) -> dict[tuple[int, str], dict[str, str]]:
-    rows = gold.entries.order_by("document").values_list("document", "document__name", "keyphrases")
+    rows = gold.entries.order_by("document_id").values_list(
+        "document", "document__name", "keyphrases"
+    )
     return {(key, name): {phrase_key(p): p for p in phrases} for key, name, phrases in rows}
 
 

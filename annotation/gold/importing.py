@@ -97,6 +97,6 @@ class GoldImport:
 
 def _content(gold: GoldSet) -> bytes:
     checksum = blake2b()
-    for row in gold.entries.order_by("document").values_list("document", *_LABELS).iterator():
+    for row in gold.entries.order_by("document_id").values_list("document", *_LABELS).iterator():
         checksum.update(msgspec.json.encode(row, order="sorted"))
     return checksum.digest()

@@ -53,5 +53,5 @@ def labelled(gold: GoldSet, documents: QuerySet[Document]) -> Iterator[plain.Doc
 
 
 def vote_sheets(gold: GoldSet) -> list[Sheet]:
-    rows = gold.entries.exclude(votes={}).order_by("document").values_list("document", "votes")
+    rows = gold.entries.exclude(votes={}).order_by("document_id").values_list("document", "votes")
     return [Sheet(key, Ballot.of_counts(votes)) for key, votes in rows]

@@ -25,7 +25,7 @@ def gold_detail(request: Request, gold_id: int) -> HttpResponse:
         "others": gold.corpus.gold_sets.exclude(pk=gold.pk),
         "has_runs": gold.corpus.runs.filter(is_context=False).exists(),
         "page": page_of(
-            request, gold.entries.select_related("document").order_by("document"), gold.size
+            request, gold.entries.select_related("document").order_by("document_id"), gold.size
         ),
     }
     return render(request, "gold/detail.html", context)

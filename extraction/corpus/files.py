@@ -6,6 +6,7 @@ import io
 import lzma
 import os
 import re
+import string
 import tarfile
 import zipfile
 import zlib
@@ -29,6 +30,7 @@ MAX_UNPACKED_BYTES = 8 * 1024**3
 MAX_FILE_BYTES = 1024**3
 # The longest document, with every character escaped, and room for its answers.
 MAX_LINE = 50_000_000
+_PLAIN = string.printable.encode()
 _START = 8192
 
 _DECOMPRESSORS: dict[str, Callable[[IO[bytes]], Any]] = {
@@ -114,9 +116,7 @@ class File:
         with self._stream() as stream:
             # Plain ASCII says nothing, and a large file may have its first accent near the end.
             blocks = iter(lambda: stream.read(1 << 14) + stream.readline(1 << 20), b"")
-            telling = next(blocks, b"") + b"".join(
-                islice((own for own in blocks if not own.isascii()), 12)
-            )
+            telling = b"".join(islice((own for own in blocks if own.translate(None, _PLAIN)), 12))
         if encoding := chardet.detect(telling, max_bytes=len(telling) + 1, prefer_superset=True)[
             "encoding"
         ]:

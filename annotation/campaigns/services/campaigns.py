@@ -105,7 +105,9 @@ def _known_tasks(campaign: Campaign, random: Random) -> list[Task]:
         return []
     if campaign.known_gold is None:
         raise InputError("Practice and check documents need a gold set to be drawn from.")
-    entries = campaign.known_gold.entries.order_by("document").values_list("document", "keyphrases")
+    entries = campaign.known_gold.entries.order_by("document_id").values_list(
+        "document", "keyphrases"
+    )
     if len(gold := [entry for entry in entries if entry[1]]) < len(kinds):
         raise InputError(
             f"Practice and checks need {len(kinds):,} documents, but that gold set has {len(gold):,}."

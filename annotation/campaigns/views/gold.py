@@ -71,7 +71,7 @@ def adjudicate(request: Request, campaign_id: int, task_id: int) -> HttpResponse
     results = Results(campaign, task)
     voted = sheets(results, rule, 1, figures(campaign).standings)
     sheet = voted[0] if voted else TaskSheet(task.document_id, Ballot([], 0))
-    answers = list(task.answers.select_related("annotator").order_by("annotator"))
+    answers = list(task.answers.select_related("annotator").order_by("annotator_id"))
     counted = [a for a in answers if a.annotator_id in results.answers[task.pk]]
     rows = _rows(sheet, rule, counted, task.document.text)
     before, after = _beside(request, campaign, task)

@@ -131,7 +131,7 @@ class Runs(mixins.ListModelMixin, mixins.RetrieveModelMixin, rest.Resource):
     def rankings(self, request: Request, pk: str) -> Response:
         rankings = self.get_object().rankings.filter(**self.conditions(OfDocument))
         return self.page(
-            rankings.select_related("document").order_by("document"), RankingSerializer
+            rankings.select_related("document").order_by("document_id"), RankingSerializer
         )
 
     @extend_schema(parameters=[GraphQuery], responses=rest.FILE)
