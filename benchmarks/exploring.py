@@ -26,7 +26,7 @@ VIEWS = {
 
 def measure(bench: Bench) -> None:
     client, letters = inside.client(), extraction.read_corpus(bench.data / "austin-papers-tei.zip")
-    from annotation.corpora.importing import import_documents
+    from annotation.transfer.importing import import_documents
 
     columns = []
     for copies in (1, 10):

@@ -52,8 +52,8 @@ def _relatedness(bench: Bench) -> None:
 
 def _variants(bench: Bench) -> None:
     user, rows = inside.client().user, []
-    from annotation.corpora.importing import import_documents
     from annotation.experiments.services import start_runs
+    from annotation.transfer.importing import import_documents
 
     variants = [configure("phraserank", {"variant": variant}) for variant in VARIANTS]
     for name, archive in CORPORA.items():

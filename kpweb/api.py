@@ -17,12 +17,13 @@ from annotation.explore import api as explore
 from annotation.gold.api import GoldSets
 from annotation.jobs.api import Jobs
 from annotation.rest.errors import not_found
+from annotation.transfer import api as transfer
 
 RESOURCES = {
     "extract": methods.Extract,
     "methods": methods.Methods,
-    "imports": corpora.Imports,
-    "corpora": corpora.Corpora,
+    "imports": transfer.Imports,
+    "corpora": transfer.Corpora,
     "documents": corpora.Documents,
     "campaigns": campaigns.Campaigns,
     "invites": campaigns.Invites,
@@ -51,6 +52,7 @@ urlpatterns = [
         "docs/",
         SpectacularSwaggerSplitView.as_view(
             url_name="api-schema",
+            template_name="reference.html",
             authentication_classes=(),
             content_negotiation_class=DefaultContentNegotiation,
         ),

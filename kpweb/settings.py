@@ -61,6 +61,7 @@ INSTALLED_APPS = [
     "annotation.gold",
     "annotation.experiments",
     "annotation.campaigns",
+    "annotation.transfer",
     "annotation.explore",
     "annotation.resources",
 ]
@@ -155,15 +156,19 @@ REST_FRAMEWORK = {
 }
 SPECTACULAR_SETTINGS = {
     "TITLE": "kpweb",
-    "DESCRIPTION": "Import, label, extract, compare and export. Offsets count Unicode code points.",
+    "DESCRIPTION": (
+        "Send a token as `Authorization: Bearer TOKEN`. The usual way is: post files to `imports/`; "
+        "wait for its job at `jobs/{id}/?wait=5`, whose result names the corpus; post to `runs/` and "
+        "wait again; then read `comparisons/{id}/scores/`. To collect gold, post to `campaigns/` and "
+        "`invites/`, and in the end to `campaigns/{id}/gold/`. Offsets count Unicode code points."
+    ),
     "VERSION": "1",
     "SCHEMA_PATH_PREFIX": "/api/v1",
     "SERVE_INCLUDE_SCHEMA": False,
     "COMPONENT_SPLIT_REQUEST": True,
     "POSTPROCESSING_HOOKS": [],
     "SWAGGER_UI_DIST": "SIDECAR",
-    "SWAGGER_UI_FAVICON_HREF": "/static/icon.svg",
-    "SWAGGER_UI_SETTINGS": {"deepLinking": True, "validatorUrl": None},
+    "SWAGGER_UI_SETTINGS": {"deepLinking": False, "validatorUrl": None},
 }
 
 AUTH_USER_MODEL = "accounts.User"

@@ -22,6 +22,7 @@ urlpatterns = [
     path("", include("annotation.gold.urls")),
     path("", include("annotation.experiments.urls")),
     path("", include("annotation.explore.urls")),
+    path("", include("annotation.transfer.urls")),
     path("", include("annotation.deleted.urls")),
     path("", include("annotation.resources.urls")),
 ]

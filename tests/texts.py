@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 import extraction
 
-SAMPLE = Path(__file__).parent.parent / "annotation/corpora/sample.jsonl"
+SAMPLE = Path(__file__).parent.parent / "annotation/transfer/sample.jsonl"
 SAMPLE_TEXTS = [document.text for document in extraction.read_corpus(SAMPLE)]
 
 _PIECES = [

@@ -1,8 +1,8 @@
-from django.db.models import Q, QuerySet
+from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
 
 from annotation.accounts.models import User
-from annotation.corpora.models import Corpus, Document, Upload
+from annotation.corpora.models import Corpus, Document
 
 
 def corpora_for(user: User) -> QuerySet[Corpus]:
@@ -21,7 +21,3 @@ def get_document(user: User, document_id: int) -> Document:
     return get_object_or_404(
         Document.objects.select_related("corpus"), pk=document_id, corpus__in=corpora_for(user)
     )
-
-
-def uploads_for(user: User) -> QuerySet[Upload]:
-    return Upload.objects.filter(Q(is_new=True) | Q(corpus__in=corpora_for(user)), owner=user)

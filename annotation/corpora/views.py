@@ -4,7 +4,7 @@ from django.shortcuts import redirect, render
 from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.http import require_POST
 
-from annotation.corpora import importing, queries, services
+from annotation.corpora import queries, services
 from annotation.corpora.access import corpora_for, get_corpus, get_document
 from annotation.corpora.highlights import pieces
 from annotation.gold.queries import gold_phrases, latest_gold
@@ -15,11 +15,6 @@ def corpus_list(request: Request) -> HttpResponse:
     return render(
         request, "corpora/list.html", {"corpora": corpora_for(request.user).order_by("-pk")}
     )
-
-
-@require_POST
-def sample(request: Request) -> HttpResponse:
-    return redirect(importing.sample_corpus(request.user))
 
 
 def corpus_detail(request: Request, corpus_id: int) -> HttpResponse:

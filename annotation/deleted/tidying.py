@@ -8,9 +8,10 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from annotation.campaigns.models import Campaign
-from annotation.corpora.models import KEPT_DELETED, Corpus, Upload
+from annotation.corpora.models import KEPT_DELETED, Corpus
 from annotation.gold.models import GoldSet
 from annotation.jobs.models import Job
+from annotation.transfer.models import Upload
 
 UNFINISHED = timedelta(days=1)
 

@@ -10,10 +10,10 @@ from annotation.caching import remembered
 from annotation.campaigns.models import Campaign
 from annotation.campaigns.results import submitted_work
 from annotation.campaigns.services.imports import NAME
-from annotation.corpora.exporting import Source
 from annotation.experiments.models import Run
 from annotation.experiments.queries import phrases_of
 from annotation.gold.models import GoldSet
+from annotation.transfer.exporting import Source
 from extraction.errors import InputError
 from extraction.evaluation.humans import held_out
 from extraction.evaluation.judging import judged_precision

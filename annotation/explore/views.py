@@ -56,8 +56,12 @@ def explore(request: Request, corpus_id: int, view: str = "overview") -> HttpRes
             return redirect(
                 start_runs(corpus, "", [configure(DEFAULT_METHOD)], request.user, explore=True)
             )
-    runs = {str(run.pk): run for run in finished_runs(corpus).order_by("split", "-pk")}
-    if not runs:
+    ordered = sorted(
+        finished_runs(corpus), key=lambda run: (run.split, run.method != DEFAULT_METHOD, -run.pk)
+    )
+    runs = {str(run.pk): run for run in ordered}
+    # A run of one split would leave most documents without phrases, so it has to be asked for.
+    if not runs or (ordered[0].split and request.GET.get("run") not in runs):
         return render(request, "explore/start.html", {"corpus": corpus})
     explorer = Explorer(
         corpus,

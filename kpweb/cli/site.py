@@ -126,7 +126,7 @@ def restore(file: Path) -> None:
 @with_database
 def import_(inputs: Sequence[Path], name: str) -> None:
     """Store documents and their gold in the site's database, for the administrators."""
-    from annotation.corpora.importing import import_documents
+    from annotation.transfer.importing import import_documents
 
     imported = import_documents(inputs, name, None, reading_options(), stages())
     say(*imported.lines, imported.summary)
@@ -141,8 +141,8 @@ def import_(inputs: Sequence[Path], name: str) -> None:
 @with_database
 def export(name: str, form: str, content: str, names: bool, split: str | None) -> None:
     """Write a corpus with its gold, votes and answers to standard output."""
-    from annotation.corpora import exporting
     from annotation.corpora.models import Corpus
+    from annotation.transfer import exporting
 
     if not (corpus := Corpus.objects.filter(name__iexact=" ".join(name.split())).first()):
         known = ", ".join(Corpus.objects.values_list("name", flat=True)[:20]) or "none"

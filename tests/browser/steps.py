@@ -46,7 +46,7 @@ def open_graph(page, label):
     expect(page.locator(".graphs h3").first).to_have_text(label)
     expect(page.locator(".graph")).to_have_count(1)
     expect(page.locator(".nodes li").first).to_be_visible()
-    assert cytoscape(page, "cy.edges().length") > 0
+    assert page.locator(".edges tbody tr").count() == cytoscape(page, "cy.edges().length") > 0
 
 
 def open_campaign(page, **settings):

@@ -17,19 +17,22 @@ from tests.site.world import STATED, populate, url_of
 
 LOOKS = {"wide-light": {"color_scheme": "light"}, "narrow-dark": PHONE | {"color_scheme": "dark"}}
 OTHER_LOOKS = {"wide-dark": {"color_scheme": "dark"}, "narrow-light": PHONE}
+os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "1"  # Playwright keeps an event loop in this thread
 FOLDER = os.environ.get("KPWEB_TEST_SCREENSHOTS")
 
 
 @pytest.fixture
-def pages(transactional_db, home, monkeypatch):
+def pages(transactional_db, home):
     """A browser's cookies, and the paths to open."""
-    monkeypatch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")  # Playwright runs an event loop
     world = populate(user := User.objects.create_superuser("administrator"))
     (client := Client()).force_login(user)
     client.cookies.update(world.annotator.cookies)
     full = [url_of(own, world) for _, own in STATED.values() if "/api/" not in own or "docs" in own]
     full += [f"/corpora/{world.values['corpus']}/explore/{view}/" for view in VIEWS]
-    full += [campaign_of(user.corpora.first(), consent="I agree.").invites.get().get_absolute_url(), "/nowhere/"]
+    full += [
+        campaign_of(user.corpora.first(), consent="I agree.").invites.get().get_absolute_url(),
+        "/nowhere/",
+    ]
     world.values["corpus"] = create("Empty", user).pk
     empty = [url_of(own, world) for _, own in STATED.values() if own.startswith("/corpora/{")]
     is_page = {path: client.get(path) for path in full + empty}
@@ -53,16 +56,35 @@ def faults_of(page, name):
 def test_every_page_is_accessible_and_fits(look, pages, live_server, new_page):
     (cookies, paths), faults = pages, []
     page = new_page(**(LOOKS | OTHER_LOOKS)[look])
-    page.context.add_cookies([{"name": name, "value": own.value, "url": live_server.url} for name, own in cookies.items()])
-    page.on("console", lambda line: line.type == "error" and line.location["url"] != page.url and faults.append(line.text))
+    page.context.add_cookies(
+        [
+            {"name": name, "value": own.value, "url": live_server.url}
+            for name, own in cookies.items()
+        ]
+    )
+    page.on(
+        "console",
+        lambda line: (
+            line.type == "error" and line.location["url"] != page.url and faults.append(line.text)
+        ),
+    )
     assert len(paths) > 70
     for number, path in enumerate(paths):
-        page.goto(live_server.url + path, wait_until="networkidle" if re.search("docs|chart|network", path) else "load")
+        page.goto(live_server.url + path)
+        if "docs" in path:
+            page.locator(".opblock").first.wait_for()
         name = f"{look}-{number:02}{re.sub(r'[^a-z]+', '-', path)[:40]}"
         faults += faults_of(page, name)
-        if re.search(r"/(login|password|try|tokens|upload|new)/$", path) and page.locator("main form .primary").count():
-            page.locator("main form").evaluate_all("forms => forms.forEach(form => { form.noValidate = true; form.querySelectorAll('[required]').forEach(field => field.value = '') })")
-            page.locator("main form:has([required]) .primary").evaluate_all("buttons => buttons[0]?.click()")
+        if (
+            re.search(r"/(login|password|try|tokens|upload|new)/$", path)
+            and page.locator("main form .primary").count()
+        ):
+            page.locator("main form").evaluate_all(
+                "forms => forms.forEach(form => { form.noValidate = true; form.querySelectorAll('[required]').forEach(field => field.value = '') })"
+            )
+            page.locator("main form:has([required]) .primary").evaluate_all(
+                "buttons => buttons[0]?.click()"
+            )
             page.wait_for_timeout(300)
             faults += faults_of(page, f"{name}error")
     assert not faults, "\n".join(faults)

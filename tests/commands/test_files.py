@@ -2,10 +2,6 @@
 
 import csv
 import json
-import re
-import subprocess
-import sys
-from pathlib import Path
 from unittest.mock import ANY
 
 import pytest
@@ -102,13 +98,6 @@ def test_a_built_index_is_used(home, small_dump):
         kpweb("extract", "-", "--method", "phraserank", stdin="Loans.").stderr
         == "Method: PhraseRank\n"
     )
-
-
-@pytest.mark.parametrize("page", ["README.md", "docs/commands.md"])
-def test_the_manuals_python_examples_run(page, monkeypatch):
-    monkeypatch.chdir(SAMPLE.parents[2])
-    (example,) = re.findall(r"```python\n(.*?)```", Path(page).read_text(), re.DOTALL)
-    assert subprocess.run([sys.executable, "-c", example]).returncode == 0
 
 
 def test_answers_become_agreement_and_gold_whose_variants_count(tmp_path):

@@ -3,8 +3,8 @@ from django.core.cache import cache
 from django.test import Client
 
 from annotation.accounts.models import User
-from annotation.corpora.importing import import_documents
 from annotation.experiments.services import start_runs
+from annotation.transfer.importing import import_documents
 from extraction.methods.registry import configure
 from tests.site.helpers import work
 from tests.texts import SAMPLE

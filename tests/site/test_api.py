@@ -152,3 +152,19 @@ def test_from_files_through_labelling_to_scores_and_graphs(script, outsider):
     for route in (f"corpora/{corpus}/export/", f"campaigns/{campaign}/answers/", graph):
         other.ask("GET", route, status=404)
     assert other.ask("GET", "documents/")["count"] == 0
+
+
+def test_uploaded_files_of_one_name_are_all_imported(script):
+    files = [SimpleUploadedFile("letter.txt", text) for text in (b"Dear Ada", b"Dear Bo")]
+    script.post("/api/v1/imports/", {"files": files})
+    work()
+    found = [(own["name"], own["text"]) for own in script.ask("GET", "documents/")["results"]]
+    assert found == [("letter", "Dear Ada"), ("letter~2", "Dear Bo")]
+
+
+def test_a_deleted_corpus_is_restored(script, corpus):
+    script.ask("DELETE", f"corpora/{corpus.pk}/")
+    script.ask("GET", f"corpora/{corpus.pk}/", status=404)
+    assert script.ask("GET", "deleted-corpora/")["results"][0]["name"] == "Sample"
+    script.ask("POST", f"deleted-corpora/{corpus.pk}/restore/")
+    assert script.ask("GET", f"corpora/{corpus.pk}/")["documents"] == 12

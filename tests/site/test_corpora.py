@@ -5,7 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from annotation.corpora.highlights import Mark, pieces
-from annotation.corpora.models import Block, Corpus, Document
+from annotation.corpora.models import Corpus, Document
+from annotation.transfer.models import Block
 from tests.archives import zipped
 from tests.site.helpers import upload
 

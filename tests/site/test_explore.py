@@ -7,11 +7,14 @@ import numpy as np
 import pytest
 
 from annotation.corpora.models import Corpus
+from annotation.corpora.services import make_splits
+from annotation.experiments.services import start_runs
 from annotation.explore import queries
 from annotation.explore.analyses import VIEWS
 from annotation.explore.blocks import Table, rows_of
 from extraction.exploration.collection import Phrases
 from extraction.exploration.names import proposals
+from extraction.methods.registry import configure
 from tests.site.helpers import upload, work
 
 PROSE = "The {0} is poor this season, and the price of the {0} will not pay for the wagon that must carry it to the coast."
@@ -184,3 +187,15 @@ def test_only_spellings_that_can_be_one_are_proposed():
     assert proposals(
         {"Columbia, Texas": 3, "Colombia, TX": 2, "Columbia, Missouri": 1}, "place"
     ) == [["Columbia, Texas", "Colombia, TX"]]
+
+
+def test_a_run_of_one_split_is_not_explored_unasked(owner, corpus):
+    make_splits(corpus, 1)
+    start_runs(corpus, "test", [configure("textrank")], owner.user)
+    work()
+    root = f"/corpora/{corpus.pk}/explore/"
+    assert "run" not in owner.get(root).context
+    assert "has no phrases for" in owner.get(root, {"run": corpus.runs.first().pk}).text
+    start_runs(corpus, "", [configure("fast"), configure("chains")], owner.user)
+    work()
+    assert owner.get(root).context["run"].method == "fast"

@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 
 from annotation.campaigns.models import Answer
 from annotation.campaigns.services import people
-from annotation.corpora.importing import import_documents
 from annotation.corpora.services import make_splits
+from annotation.transfer.importing import import_documents
 from tests.scripts import records
 from tests.site.crowd import Person, campaign_of
 

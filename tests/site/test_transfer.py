@@ -8,9 +8,10 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from annotation.campaigns.services.gold import freeze
-from annotation.corpora import exporting, importing
-from annotation.corpora.models import Corpus, Upload
+from annotation.corpora.models import Corpus
 from annotation.jobs.models import Job
+from annotation.transfer import exporting, importing
+from annotation.transfer.models import Upload
 from extraction.corpus import jsonl
 from extraction.corpus.document import Annotation, Document, Label
 from extraction.corpus.files import named_file

@@ -9,13 +9,14 @@ from django.urls import get_resolver
 from annotation.accounts.models import User
 from annotation.accounts.services import password_path
 from annotation.corpora import services as corpora
-from annotation.corpora import uploads
-from annotation.corpora.importing import import_documents
 from annotation.deleted.services import delete
 from annotation.experiments import presets, sweeps, training
-from annotation.experiments.services import set_shared
+from annotation.experiments.services import set_shared, start_runs
 from annotation.explore.models import Merge
 from annotation.explore.services import save_topic
+from annotation.transfer import uploads
+from annotation.transfer.importing import import_documents
+from extraction.methods.registry import configure
 from tests.site.crowd import Person, campaign_of
 from tests.site.helpers import work
 from tests.texts import SAMPLE
@@ -34,6 +35,7 @@ def populate(owner):
     people[0].submit("energy")
     job = presets.start(corpus, "thesis", owner)
     sweeps.start_sweep(gold, "textrank", {"window": [2, 3]}, "stemmed", "f1@10", owner)
+    start_runs(corpus, "", [configure("fast")], owner, explore=True)
     work()
     comparison = corpus.comparisons.get()
     set_shared(comparison, True)
@@ -53,7 +55,7 @@ def populate(owner):
         "gold": gold,
         "job": job,
         "comparison": comparison,
-        "run": comparison.runs.last(),
+        "run": comparison.runs.first(),
         "sweep": corpus.sweeps.get(),
         "model": other.models.get(),
         "invite": campaign.invites.get(),

@@ -10,7 +10,6 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotation.corpora.access import corpora_for, get_corpus
-from annotation.corpora.uploads import as_file
 from annotation.experiments import presets, queries, services
 from annotation.experiments.api.methods import KeyphraseSerializer, Setting, method_from
 from annotation.experiments.models import Ranking, Run
@@ -19,6 +18,7 @@ from annotation.gold.api import OfDocument
 from annotation.http import download
 from annotation.jobs.api import STARTED, started
 from annotation.rest import resources as rest
+from annotation.transfer.uploads import as_file
 from extraction.errors import InputError
 from extraction.methods import graphfiles
 from extraction.methods.applying import apply

@@ -5,13 +5,13 @@ from django.views.decorators.http import require_POST
 
 from annotation.corpora.access import get_corpus
 from annotation.corpora.queries import in_split
-from annotation.corpora.uploads import as_file
 from annotation.experiments import presets, queries, services
 from annotation.experiments.access import get_run
 from annotation.experiments.forms.methods import RunForm
 from annotation.experiments.forms.runs import CompareForm, RunFileForm
 from annotation.experiments.uploads import store_run
 from annotation.http import Request, download, errors_as_messages, errors_on, posted
+from annotation.transfer.uploads import as_file
 
 
 def new_run(request: Request, corpus_id: int) -> HttpResponse:

@@ -140,9 +140,15 @@ export class GraphView {
       return element("li", {}, button);
     };
     this.root.querySelector(".nodes").replaceChildren(...best.map(entry));
+    this.tabulate();
     show();
     this.explain();
     this.selectWanted();
+  }
+
+  tabulate() {
+    const rows = this.cy.edges().map((edge) => [edge.source().data("label"), edge.target().data("label"), String(edge.data("edge")?.weight ?? 1)]);
+    this.root.querySelector(".edges .report").replaceChildren(table(["From", "To", "Weight"], rows));
   }
 
   fit() {

@@ -9,7 +9,7 @@ from django.core.files.uploadedfile import UploadedFile
 from django.db import transaction
 
 from annotation.bulk import insert
-from annotation.corpora.models import Block, Upload
+from annotation.transfer.models import Block, Upload
 
 BLOCK_BYTES = 1 << 20
 

@@ -1,6 +1,8 @@
 """Uploaded files wait in the database, for their preview and then for the job that imports them."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from functools import partial
 from io import BytesIO
 from pathlib import Path, PurePosixPath
@@ -10,12 +12,14 @@ from django.core.files.uploadedfile import TemporaryUploadedFile, UploadedFile
 from django.db import DatabaseError, transaction
 
 from annotation.accounts.models import User
-from annotation.corpora import services, stored
-from annotation.corpora.importing import Since, import_documents
-from annotation.corpora.models import Corpus, Upload
+from annotation.corpora import services
+from annotation.corpora.models import Corpus
 from annotation.jobs import services as jobs
 from annotation.jobs.handlers import Handler
 from annotation.jobs.models import Chunk, Job
+from annotation.transfer import stored
+from annotation.transfer.importing import Since, import_documents
+from annotation.transfer.models import Upload
 from extraction.corpus.files import File, named_file
 from extraction.corpus.shelf import Options
 from extraction.errors import InputError
@@ -53,10 +57,19 @@ def as_file(sent: "UploadedFile[Any]") -> File:
 
 
 def files_of(upload: Upload) -> list[File]:
-    return [
-        named_file(name, partial(stored.opened, upload, place))
-        for place, (name, _) in enumerate(upload.files)
-    ]
+    names = (name for name, _ in upload.files)
+    return apart(
+        named_file(name, partial(stored.opened, upload, n)) for n, name in enumerate(names)
+    )
+
+
+def apart(files: Iterable[File]) -> list[File]:
+    """Uploads lose their folders, so the second file of a name goes into a folder "2"."""
+    seen, found = Counter[str](), []
+    for file in files:
+        seen[name := str(file.path).lower()] += 1
+        found.append(replace(file, path=str(seen[name]) / file.path) if seen[name] > 1 else file)
+    return found
 
 
 @transaction.atomic

@@ -2,9 +2,9 @@ from typing import Any
 
 from django import forms
 
-from annotation.corpora.exporting import contents
 from annotation.corpora.models import MAX_NAME_LENGTH, Corpus
 from annotation.corpora.queries import split_choices
+from annotation.transfer.exporting import contents
 from extraction.corpus import writing
 from extraction.corpus.reading import FORMATS
 
@@ -24,7 +24,8 @@ class ManyFilesField(forms.FileField):
 class AddForm(forms.Form):
     files = ManyFilesField(  # type: ignore[assignment]
         allow_empty_file=True,
-        help_text=f"{FORMATS[0].upper()}{FORMATS[1:]}; as they are, or in a zip or tar archive. Up to 1 GB.",
+        help_text=f"{FORMATS[0].upper()}{FORMATS[1:]}. "
+        "For a folder, select all its files, or send it as a zip or tar archive. Up to 1 GB.",
     )
 
 

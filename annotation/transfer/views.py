@@ -5,13 +5,15 @@ from typing import Any
 from django.http import HttpResponse
 from django.http.response import HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST
 
 from annotation.controls import Controls
-from annotation.corpora import exporting, importing, uploads
-from annotation.corpora.access import get_corpus, uploads_for
-from annotation.corpora.forms import AddForm, ExportForm, UploadForm
+from annotation.corpora.access import get_corpus
 from annotation.corpora.queries import facts
 from annotation.http import Request, download, errors_on, posted
+from annotation.transfer import exporting, importing, uploads
+from annotation.transfer.access import uploads_for
+from annotation.transfer.forms import AddForm, ExportForm, UploadForm
 from extraction.corpus.columns import ROLES
 from extraction.corpus.shelf import Options, Report
 from extraction.errors import KpwebError
@@ -30,7 +32,7 @@ def upload(request: Request, corpus_id: int | None = None) -> HttpResponse:
                 "preview",
                 uploads.receive(given["files"], given.get("name", ""), request.user, corpus).pk,
             )
-    return render(request, "corpora/upload.html", {"form": form, "corpus": corpus})
+    return render(request, "transfer/upload.html", {"form": form, "corpus": corpus})
 
 
 def preview(request: Request, upload_id: int) -> HttpResponse:
@@ -67,7 +69,12 @@ def preview(request: Request, upload_id: int) -> HttpResponse:
         )
     asks = report.asks_date_order or bool(options.dates)
     context["selects"] = [own for name, own in controls.items() if asks or name != "dates"]
-    return render(request, "corpora/preview.html", context)
+    return render(request, "transfer/preview.html", context)
+
+
+@require_POST
+def sample(request: Request) -> HttpResponse:
+    return redirect(importing.sample_corpus(request.user))
 
 
 def export(request: Request, corpus_id: int) -> HttpResponseBase:
@@ -78,4 +85,4 @@ def export(request: Request, corpus_id: int) -> HttpResponseBase:
     if form.is_valid():
         with errors_on(form):
             return download(*exporting.export(corpus, **form.cleaned_data))
-    return render(request, "corpora/export.html", {"corpus": corpus, "form": form})
+    return render(request, "transfer/export.html", {"corpus": corpus, "form": form})
