@@ -5,6 +5,7 @@ from django.urls import include, path, re_path
 from django.views.decorators.csrf import csrf_exempt
 from django.views.generic import RedirectView
 from drf_spectacular.views import SpectacularJSONAPIView, SpectacularSwaggerSplitView
+from rest_framework.authentication import SessionAuthentication
 from rest_framework.negotiation import DefaultContentNegotiation
 from rest_framework.routers import SimpleRouter
 
@@ -53,7 +54,7 @@ urlpatterns = [
         SpectacularSwaggerSplitView.as_view(
             url_name="api-schema",
             template_name="reference.html",
-            authentication_classes=(),
+            authentication_classes=[SessionAuthentication],  # for the page's navigation
             content_negotiation_class=DefaultContentNegotiation,
         ),
         name="api-docs",
