@@ -42,7 +42,7 @@ def measure(bench: Bench) -> None:
 def _at(bench: Bench, size: int) -> tuple[dict[str, float], dict[str, tuple[float, int]]]:
     documents = prose.documents(bench, size)
     path = prose.written(bench, documents)
-    inside.client()
+    rest("GET", "jobs/")  # loads the site
     steps = chain(_on_files(bench, path, documents), _on_the_site(bench, path))
     times = {name: seconds(call) for name, call in steps}
     return dict(sorted(times.items())), {name: _cost(call) for name, call in _pages(size)}
@@ -61,6 +61,8 @@ def _on_files(bench: Bench, path: Path, documents: list[Document]) -> Iterator[S
     yield "Run, command", partial(bench.kpweb, "extract", path, "--format", "jsonl", out=run)
     by_id = {document.id: own for document, own in zip(documents, rankings, strict=True)}
     yield "Scores, library", lambda: extraction.evaluate(documents, by_id).metrics
+    by_id.clear()  # the site's steps should not have to collect garbage among millions of phrases
+    rankings.clear()
     yield "Scores, command", partial(bench.kpweb, "evaluate", path, run)
     yield "Agreement, command", partial(bench.kpweb, "agreement", path)
     yield (

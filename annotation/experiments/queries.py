@@ -109,12 +109,16 @@ def keyphrases_of(run: Run, document: Document) -> list[Keyphrase] | None:
 
 
 def phrases_of(run: Run, documents: Iterable[Any] | None = None) -> dict[str, list[str]]:
-    """By document id. Spans and scores are most of a ranking, and are not decoded."""
+    return dict(each_ranking(run, documents))
+
+
+def each_ranking(run: Run, documents: Iterable[Any] | None) -> Iterator[tuple[str, list[str]]]:
+    """Ids with their phrases. Spans and scores are most of a ranking, and are not decoded."""
     rankings = (
         run.rankings.all() if documents is None else run.rankings.filter(document__in=documents)
     )
     rows = rankings.values_list("document__name", raw("keyphrases"))
-    return {name: [phrase.text for phrase in _TEXTS.decode(own)] for name, own in rows.iterator()}
+    return ((name, [phrase.text for phrase in _TEXTS.decode(own)]) for name, own in rows.iterator())
 
 
 def run_lines(run: Run, split: str = "") -> Iterator[bytes]:

@@ -10,11 +10,11 @@ from msgspec.structs import replace
 from annotation.caching import remembered
 from annotation.corpora.queries import in_split, size_of
 from annotation.experiments.models import Run
-from annotation.experiments.queries import phrases_of
+from annotation.experiments.queries import each_ranking, phrases_of
 from annotation.gold.models import GoldSet
 from annotation.gold.queries import labelled
 from extraction.corpus.document import Document
-from extraction.evaluation.metrics import Evaluation, Scorer
+from extraction.evaluation.metrics import Evaluation, Scorer, score_together
 from extraction.evaluation.protocols import PROTOCOLS, Protocol
 from extraction.evaluation.verdicts import Miss, match_kinds, misses
 
@@ -42,8 +42,8 @@ class Scoring:
         """Under every protocol at once, since reading the run is the larger cost."""
 
         def make() -> dict[str, Evaluation]:
-            rankings = phrases_of(run, self._rows)
-            return {name: self._scorer(name).score(rankings) for name in PROTOCOLS}
+            scorers = {name: self._scorer(name) for name in PROTOCOLS}
+            return score_together(scorers, each_ranking(run, self._rows))
 
         return self._kept(make, "evaluations", run)
 
@@ -61,8 +61,8 @@ class Scoring:
 
     def by_threshold(self, run: Run, protocol: Protocol) -> dict[int, Evaluation]:
         def make() -> dict[int, Evaluation]:
-            rankings = phrases_of(run, self._rows)
-            return {n: self._scorer(protocol.name, n).score(rankings) for n in self.thresholds()}
+            scorers = {n: self._scorer(protocol.name, n) for n in self.thresholds()}
+            return score_together(scorers, each_ranking(run, self._rows))
 
         return self._kept(make, "by threshold", run, protocol.name)
 

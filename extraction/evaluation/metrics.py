@@ -11,7 +11,7 @@ MAP and nDCG are always means.
 from collections.abc import Container, Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass, replace
 from itertools import compress
-from typing import NamedTuple, Self
+from typing import NamedTuple, Self, TypeVar
 
 import numpy as np
 
@@ -21,6 +21,8 @@ from extraction.evaluation.protocols import PROTOCOLS, Protocol, Variants
 from extraction.tables import Array
 from extraction.text.keys import phrase_key
 from extraction.text.stems import Words
+
+K = TypeVar("K")
 
 CUTOFFS = (1, 5, 10, 15)
 MAX_CUTOFF = 1000
@@ -189,6 +191,10 @@ def count_of(ids: Sequence[str]) -> str:
     return f"{len(ids):,} ({', '.join(ids[:3])}{', ...' if len(ids) > 3 else ''})"
 
 
+# A document's number of predictions, and the rank and gain of each that matches.
+Matched = tuple[int, tuple[tuple[int, int], ...]]
+
+
 class Scorer:
     """Gold that is prepared once for any number of runs."""
 
@@ -225,12 +231,20 @@ class Scorer:
         return [by_form[form] for form in gold]
 
     def score(self, rankings: Mapping[str, Sequence[str]]) -> Evaluation:
-        hits, returned = [], []
-        for number, (id_, (gold, gains, variants)) in enumerate(self._gold.items()):
-            predictions = self._protocol.forms(rankings.get(id_, ()), variants)
-            returned.append(len(predictions))
-            credits = enumerate(self._protocol.credit(predictions, gold))
-            hits += [(number, rank, gains[match]) for rank, match in credits if match is not None]
+        return score_together({"": self}, rankings.items())[""]
+
+    def match(self, id_: str, phrases: Sequence[str]) -> Matched:
+        if not (own := self._gold.get(id_)):
+            return 0, ()
+        gold, gains, variants = own
+        predictions = self._protocol.forms(phrases, variants)
+        credits = enumerate(self._protocol.credit(predictions, gold))
+        return len(predictions), tuple([(rank, gains[n]) for rank, n in credits if n is not None])
+
+    def evaluation(self, rankings: Mapping[str, Matched]) -> Evaluation:
+        matched = [rankings.get(id_, (0, ())) for id_ in self._gold]
+        returned = [count for count, _ in matched]
+        hits = [(number, *hit) for number, (_, own) in enumerate(matched) for hit in own]
         return Evaluation(
             self._protocol.name,
             list(self._gold),
@@ -242,6 +256,17 @@ class Scorer:
             unknown=sorted(set(rankings).difference(self._gold, self._without_gold)),
             without_gold=self._without_gold,
         )
+
+
+def score_together(
+    scorers: Mapping[K, Scorer], rankings: Iterable[tuple[str, Sequence[str]]]
+) -> dict[K, Evaluation]:
+    """A document at a time, so that a run need not fit in memory, and a phrase is normalised once."""
+    matched: dict[K, dict[str, Matched]] = {name: {} for name in scorers}
+    for id_, phrases in rankings:
+        for name, scorer in scorers.items():
+            matched[name][id_] = scorer.match(id_, phrases)
+    return {name: scorer.evaluation(matched[name]) for name, scorer in scorers.items()}
 
 
 def check_overlap(evaluation: Evaluation) -> Evaluation:

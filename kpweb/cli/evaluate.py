@@ -10,7 +10,14 @@ from extraction.corpus.files import file_at
 from extraction.corpus.runs import RunFile, read_run
 from extraction.errors import InputError, ParameterError
 from extraction.evaluation.export import FORMATS, Export
-from extraction.evaluation.metrics import MAX_CUTOFF, Evaluation, Scorer, check_overlap, repeats
+from extraction.evaluation.metrics import (
+    MAX_CUTOFF,
+    Evaluation,
+    Scorer,
+    check_overlap,
+    repeats,
+    score_together,
+)
 from extraction.evaluation.protocols import DEFAULT_PROTOCOL, PROTOCOLS, get_protocol
 from extraction.evaluation.statistics import TESTS
 from extraction.evaluation.summary import Summary, columns_of, main_column
@@ -62,9 +69,8 @@ def evaluate(
     files, runs = [read_run(file_at(path)) for path in paths], []
     seen = {id_ for run in files for id_ in run.seen}
     for label, path, run in zip(names, paths, files, strict=True):
-        scores = {
-            own: scorer.score(run.rankings).without_seen(seen) for own, scorer in scorers.items()
-        }
+        scored = score_together(scorers, run.rankings.items())
+        scores = {own: evaluation.without_seen(seen) for own, evaluation in scored.items()}
         _check(documents, path, run, scores[name])
         runs.append((label, scores))
     summary = Summary(columns, runs, paths.index(baseline or paths[0]), test)
