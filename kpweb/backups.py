@@ -43,7 +43,7 @@ def back_up(path: Path, progress: Progress, resources: tuple[str, ...] = _RESOUR
 
 def set_aside(occasion: str) -> Path:
     """Back up into the home folder, before a change that may be regretted."""
-    path = make_home() / f"backups/before-{occasion}-{datetime.now(UTC):%Y%m%d-%H%M%S}.zip"
+    path = make_home() / f"backups/before-{occasion}-{datetime.now(UTC):%Y%m%d-%H%M%S-%f}.zip"
     path.parent.mkdir(exist_ok=True)
     back_up(path, lambda stage: None, () if occasion == "upgrade" else _RESOURCES)
     return path

@@ -26,7 +26,8 @@ def schema_of(database: Any, name: str) -> tuple[int, int]:
     applied, known = executor.loader.applied_migrations.keys(), executor.loader.disk_migrations
     if applied - known.keys():
         raise InputError(
-            f"{name} is from a newer kpweb than this one ({__version__}). Upgrade kpweb to use it."
+            f"{name} is from a newer kpweb than this one ({__version__}), or from another program. "
+            "Upgrade kpweb to use it."
         )
     return len(applied), len(executor.migration_plan(executor.loader.graph.leaf_nodes()))
 

@@ -3,6 +3,7 @@
 import logging
 import os
 import signal
+import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
@@ -37,6 +38,7 @@ class Worker:
         self._said: dict[str, float] = {}
 
     def run(self) -> None:
+        threading.excepthook = _give_up
         for stop in (signal.SIGINT, signal.SIGTERM):
             signal.signal(stop, signal.default_int_handler)
         with suppress(KeyboardInterrupt):
@@ -66,7 +68,7 @@ class Worker:
     def _do(self, runner: Runner, chunk: Chunk) -> None:
         if obstacle := runner.do(chunk, self._at_the_server):
             self._put_off[chunk.job_id] = time.monotonic() + RETRY_SECONDS
-            self._warn(f"{chunk.job.title}: {obstacle}")
+            self._warn(f"Job {chunk.job_id}: {obstacle}")
         if obstacle != "":
             self._insist(partial(services.give_back, chunk, obstacle or ""))
             connection.close()
@@ -94,3 +96,9 @@ class Worker:
         if self._said.get(text, -60) + 60 <= time.monotonic():
             self._said[text] = time.monotonic()
             logger.warning(text)
+
+
+def _give_up(raised: threading.ExceptHookArgs) -> None:
+    """A worker that beats and does no work would hold its chunks for ever."""
+    logger.error("The worker failed", exc_info=raised.exc_value)
+    os._exit(1)

@@ -147,6 +147,8 @@ class Freeze(VotingRule):
 class Campaigns(
     mixins.ListModelMixin, mixins.RetrieveModelMixin, mixins.DestroyModelMixin, rest.Resource
 ):
+    """People label a corpus's documents, by invites. Their answers can be frozen as a gold set."""
+
     queryset, serializer_class, filters = (
         Campaign.objects.none(),
         CampaignSerializer,

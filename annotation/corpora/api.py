@@ -47,6 +47,8 @@ class Member(rest.Strict):
 class Corpora(
     mixins.ListModelMixin, mixins.RetrieveModelMixin, mixins.DestroyModelMixin, rest.Resource
 ):
+    """A set of documents, open to its members. A deleted one can be restored for 30 days."""
+
     queryset, serializer_class, filters = Corpus.objects.none(), CorpusSerializer, CorpusFilters
 
     def get_queryset(self) -> QuerySet[Corpus]:
@@ -93,6 +95,8 @@ class DocumentFilters(rest.OfCorpus):
 
 
 class Documents(mixins.ListModelMixin, mixins.RetrieveModelMixin, rest.Resource):
+    """A document's text never changes, and spans count code points in it."""
+
     queryset, serializer_class, filters = (
         Document.objects.none(),
         DocumentSerializer,

@@ -13,11 +13,24 @@ from annotation.jobs.models import Job
 from annotation.rest import resources as rest
 
 
+class JobResult(serializers.Serializer[Any]):
+    """A job has the ids of what it made."""
+
+    summary, url = serializers.CharField(required=False), serializers.CharField(required=False)
+    lines = serializers.ListField(
+        child=serializers.CharField(), required=False, help_text="What was left out, and why."
+    )
+    corpus = serializers.IntegerField(required=False)
+    counts = serializers.DictField(child=serializers.IntegerField(), required=False)
+    runs = serializers.ListField(child=serializers.IntegerField(), required=False)
+    comparison = serializers.IntegerField(required=False)
+    model = serializers.IntegerField(required=False)
+    sweep = serializers.IntegerField(required=False)
+
+
 class JobSerializer(serializers.ModelSerializer[Job]):
     progress = serializers.FloatField(default=0, help_text="From 0 to 1.")
-    result = serializers.DictField(
-        help_text="Once it is done: summary, lines, and the ids of what it made."
-    )
+    result = JobResult(help_text="Empty until it is done.")
 
     class Meta:
         model = Job

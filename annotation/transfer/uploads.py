@@ -33,6 +33,7 @@ def receive(
     """For `corpus`, or else for a new one, named after the first file if `name` is empty."""
     if corpus is None:
         stem = PurePosixPath(str(files[0].name)).stem.removesuffix(".tar")
+        stem += f" and {len(files) - 1:,} more" * (len(files) > 1)
         services.ensure_unused(name := services.clean_name(name or stem))
     upload = Upload.objects.create(
         owner=owner,

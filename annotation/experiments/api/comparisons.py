@@ -120,6 +120,8 @@ class Sharing(rest.Strict):
 
 
 class Comparisons(mixins.ListModelMixin, mixins.RetrieveModelMixin, rest.Resource):
+    """Runs against one gold set. The query chooses protocol, cut-off and split, and reruns nothing."""
+
     queryset, serializer_class, filters = (
         Comparison.objects.none(),
         ComparisonSerializer,

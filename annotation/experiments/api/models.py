@@ -40,6 +40,8 @@ class NewModel(rest.Strict):
 
 
 class Models(mixins.ListModelMixin, mixins.RetrieveModelMixin, rest.Resource):
+    """Trained on a gold set. Give a model's id as `model` to extract or to run."""
+
     queryset, serializer_class, filters = (
         TrainedModel.objects.none(),
         TrainedModelSerializer,
@@ -102,6 +104,8 @@ class NewSweep(rest.Strict):
 
 
 class Sweeps(mixins.ListModelMixin, mixins.RetrieveModelMixin, rest.Resource):
+    """A method over a grid of parameters: chosen on validation or train, and reported on test."""
+
     queryset, serializer_class, filters = Sweep.objects.none(), SweepSerializer, rest.OfCorpus
 
     def get_queryset(self) -> QuerySet[Sweep]:

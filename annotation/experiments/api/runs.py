@@ -79,6 +79,8 @@ class GraphQuery(rest.Strict):
 
 
 class Runs(mixins.ListModelMixin, mixins.RetrieveModelMixin, rest.Resource):
+    """One method's ranked phrases for a corpus, with its parameters and versions."""
+
     queryset, serializer_class, filters = Run.objects.none(), RunSerializer, RunFilters
 
     def get_queryset(self) -> QuerySet[Run]:
