@@ -116,7 +116,9 @@ class File:
         with self._stream() as stream:
             # Plain ASCII says nothing, and a large file may have its first accent near the end.
             blocks = iter(lambda: stream.read(1 << 14) + stream.readline(1 << 20), b"")
-            telling = b"".join(islice((own for own in blocks if own.translate(None, _PLAIN)), 12))
+            first = next(blocks, b"")  # where UTF-16 and binary files show themselves
+            telling = first if first.translate(None, _PLAIN) else b""
+            telling += b"".join(islice((own for own in blocks if not own.isascii()), 12))
         if encoding := chardet.detect(telling, max_bytes=len(telling) + 1, prefer_superset=True)[
             "encoding"
         ]:

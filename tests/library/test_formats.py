@@ -383,3 +383,9 @@ def test_no_brat_annotation_is_dropped_in_silence():
     assert marked(read(files)[0]) == {"brat": [("Heat", (0, 4))]}
     with pytest.raises(InputError, match="line 3 is no brat annotation"):
         read(files | {"a.ann": files["a.ann"] + "T2\tKey five ten\tpumps"})
+
+
+def test_stray_bytes_at_the_end_of_a_plain_file_cost_only_their_line():
+    rows = "".join(f'{{"id": {n}, "text": "Tides"}}\n' for n in range(1000))
+    assert len(read({"a.jsonl": rows + "\0" * 5000}, report := Report())) == 1000
+    assert len(report.skipped) == 1
