@@ -15,7 +15,7 @@ DOCUMENTS, ENCODED = 2000, 500
 
 
 def measure(bench: Bench) -> None:
-    documents, rows = prose.documents(bench, 10 * DOCUMENTS), []
+    documents, rows = prose.documents(bench, 100_000), []
     for method in METHODS:
         given: dict[str, Any] = (
             {"model": str(bench.folder / method)} if method in {"learned", "kea"} else {}
@@ -23,7 +23,7 @@ def measure(bench: Bench) -> None:
         if given:
             bench.kpweb(
                 "train",
-                prose.written(bench, documents[-300:]),
+                prose.written(bench, documents[20_000:20_300]),
                 "--method",
                 method,
                 "--out",
@@ -63,4 +63,13 @@ def measure(bench: Bench) -> None:
             "Peak MB",
         ],
         rows,
+    )
+    # Caches of words fill up over the first ten thousand documents.
+    sizes = (10_000, 100_000)
+    peaks = [
+        bench.kpweb("extract", prose.written(bench, documents[:size])).megabytes for size in sizes
+    ]
+    print_table(
+        ["`fast`, documents", "Peak MB"],
+        ([f"{size:,}", f"{own:.0f}"] for size, own in zip(sizes, peaks, strict=True)),
     )

@@ -30,7 +30,7 @@ class Frequencies:
         self.version: str = tables.info["version"]
         self._words, self._idf = tables.keys("words"), tables["idf"].data
         self._unseen: float = tables.info["unseen"]
-        self.idf: Callable[[str], float] = lru_cache(1 << 17)(self._find)
+        self.idf: Callable[[str], float] = lru_cache(1 << 15)(self._find)
 
     def _find(self, key: str) -> float:
         """A term of several words is at least as rare as the rarest of them."""

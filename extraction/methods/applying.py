@@ -95,7 +95,7 @@ def _marks(text: str) -> list[str]:
     return [mark for mark in text if mark in "+#"]
 
 
-@lru_cache(maxsize=1 << 16)
+@lru_cache(maxsize=1 << 14)
 def _stem_set(text: str) -> frozenset[str]:
     return frozenset(stems(text))
 

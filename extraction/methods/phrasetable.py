@@ -232,7 +232,7 @@ def stable_hash(text: str) -> int:
 
 @lru_cache(maxsize=64)
 def _describer(language: str) -> "partial[bytes]":
-    return lru_cache(1 << 16)(partial(_describe, language))  # type: ignore[return-value]
+    return lru_cache(1 << 15)(partial(_describe, language))  # type: ignore[return-value]
 
 
 def _describe(language: str, word: str, tag: str) -> bytes:

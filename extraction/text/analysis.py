@@ -144,7 +144,7 @@ def is_content(word: str, tag: str, language: str) -> bool:
     return tag in CONTENT_TAGS and _is_word(word)
 
 
-@lru_cache(maxsize=1 << 16)
+@lru_cache(maxsize=1 << 15)
 def _is_english_content(word: str, tag: str) -> bool:
     if not _is_word(word):
         return False

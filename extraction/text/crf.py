@@ -44,7 +44,7 @@ class Crf:
         rows = {name: row for row, name in enumerate(names, 1)}
 
         def known_rows(describe: Features) -> Callable[[Hashable], list[int]]:
-            return lru_cache(1 << 16)(lambda s: [*filter(None, map(rows.get, describe(s)))] or [0])
+            return lru_cache(1 << 15)(lambda s: [*filter(None, map(rows.get, describe(s)))] or [0])
 
         self._rows = [known_rows(describe) for describe in features]
 

@@ -20,7 +20,7 @@ def phrase_key(phrase: str) -> str:
     return " ".join(filter(None, map(word_key, phrase.split())))
 
 
-@lru_cache(maxsize=1 << 17)
+@lru_cache(maxsize=1 << 15)
 def word_key(word: str) -> str:
     """The key of one run of non-spaces. A hyphen counts as a space, so it may hold several words."""
     if word.isascii() and word.isalpha():

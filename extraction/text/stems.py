@@ -22,12 +22,12 @@ def stems(text: str) -> Words:
     return tuple(chain.from_iterable(map(_stems_of, text.split())))
 
 
-@lru_cache(maxsize=1 << 17)
+@lru_cache(maxsize=1 << 15)
 def _words_of(run: str) -> list[str]:
     found: list[str] = _WORD.findall(unicodedata.normalize("NFKC", run).lower())
     return found
 
 
-@lru_cache(maxsize=1 << 17)
+@lru_cache(maxsize=1 << 15)
 def _stems_of(run: str) -> list[str]:
     return [*map(_stem, _words_of(run))]

@@ -105,7 +105,7 @@ def _is_common(word: str) -> bool:
     return word in FUNCTION_WORDS or word_classes(word.rpartition("-")[2])[:1] not in {"", "p"}
 
 
-@lru_cache(maxsize=1 << 16)
+@lru_cache(maxsize=1 << 15)
 def plain(word: str) -> str:
     """A word as the models know it. Bullets, emoji and other rare marks all act like a dash."""
     word = _PLAIN.get(word) or word.replace("’", "'").lower()
@@ -118,7 +118,7 @@ def _lexicon() -> tuple[Keys, Sequence[int], list[str]]:
     return tables.keys("words"), tables["classes"].data, tables.info["classes"]
 
 
-@lru_cache(maxsize=1 << 16)
+@lru_cache(maxsize=1 << 15)
 def word_classes(word: str) -> str:
     """What WordNet allows a lower-case word to be, the likeliest first: "nv" is a noun or a verb."""
     words, classes, names = _lexicon()
@@ -126,7 +126,7 @@ def word_classes(word: str) -> str:
     return "" if row is None else names[classes[row]]
 
 
-@lru_cache(maxsize=1 << 16)
+@lru_cache(maxsize=1 << 15)
 def _kind(written: str) -> str:
     """A rough class for pairing with the neighbours': function words stand for themselves."""
     word = plain(written)

@@ -205,6 +205,6 @@ def summed_up(table: PhraseTable, odds: Array) -> dict[str, Array]:
     }
 
 
-@lru_cache(maxsize=1 << 16)
+@lru_cache(maxsize=1 << 15)
 def _spelling(word: str) -> bytes:
     return struct.pack("=QQ", stable_hash(word.lower()), stable_hash(word.lower()[-3:]))
