@@ -39,8 +39,9 @@ def measure(bench: Bench) -> None:
         size = ENCODED if method in {"semantic", "learned"} else DOCUMENTS
         options = ["--method", method, "--top", 10, *(["--model", given["model"]] if given else [])]
         one, few, many = (
-            bench.kpweb("extract", prose.written(bench, documents[:count]), *options)
-            for count in (1, size, 10 * size)
+            bench.kpweb("extract", prose.written(bench, own), *options)
+            # The few are a tenth of the many, so that both are the same kind of text.
+            for own in (documents[:1], documents[: 10 * size : 10], documents[: 10 * size])
         )
         ratio = (many.cpu_seconds - one.cpu_seconds) / (few.cpu_seconds - one.cpu_seconds)
         rows.append(

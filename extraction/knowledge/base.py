@@ -26,7 +26,7 @@ class Knowledge:
         self._labels = tables.keys("labels")
         self._senses = tables.rows("senses")
         self._commonness = tables.rows("commonness", ends="senses")
-        self.senses: Callable[[str], tuple[Sense, ...]] = lru_cache(1 << 15)(self._find_senses)
+        self.senses: Callable[[str], tuple[Sense, ...]] = lru_cache(1 << 17)(self._find_senses)
 
     def _find_senses(self, key: str) -> tuple[Sense, ...]:
         """What a phrase key can mean, the commonest first."""

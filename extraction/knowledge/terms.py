@@ -18,7 +18,7 @@ MIN_COMMONNESS = 0.1
 MAX_TERMS = 12
 
 
-@lru_cache(maxsize=1 << 14)
+@lru_cache(maxsize=1 << 16)
 def split_terms(phrase: str, knowledge: Knowledge) -> tuple[str, ...]:
     """The keys of a phrase's terms, by longest match from the left.
 

@@ -21,7 +21,7 @@ class WordNet(Knowledge):
         self._ancestors = tables.rows("ancestors")
         self._steps = tables.rows("steps", ends="ancestors")
         parents = tables.rows("parents")
-        self.parents = lru_cache(1 << 15)(lambda synset: tuple(parents[synset].tolist()))
+        self.parents = lru_cache(1 << 17)(lambda synset: tuple(parents[synset].tolist()))
 
     def wu_palmer(self, synsets: Array) -> Array:
         """2 d / (2 d + steps from one + steps from the other), for the subsumer at depth d.
