@@ -9,58 +9,55 @@ from numpy.typing import DTypeLike
 
 from extraction.tables import Array
 
-MEMORY_LIMIT = "1GB"
+# Working memory: this much, or a quarter of the size of the spilled rows if that is more.
+MIN_MEGABYTES = 1000
 # Each thread needs its own share of that memory.
 MAX_THREADS = 4
 _PIECE = 1 << 19
 
-_STEPS = (
-    """CREATE TABLE articles AS
-       SELECT title, (row_number() OVER (ORDER BY title) - 1)::UINTEGER AS source
-       FROM (SELECT DISTINCT title FROM pages WHERE redirect IS NULL)""",
-    """CREATE TABLE hops AS
-       SELECT title, min(redirect) AS redirect FROM pages ANTI JOIN articles USING (title)
-       GROUP BY title""",
+# Each step joins, groups or sorts, and only one of these: DuckDB can spill any one to disk, but runs out
+# of memory when several compete for it.
+_STEPS = {
+    "titles": "SELECT DISTINCT title FROM pages WHERE redirect IS NULL",
+    "articles": "SELECT title, (row_number() OVER (ORDER BY title) - 1)::UINTEGER AS source FROM titles",
+    "redirects": "SELECT title, min(redirect) AS redirect FROM pages WHERE redirect NOTNULL GROUP BY title",
+    "hops": "FROM redirects ANTI JOIN titles USING (title)",
+    "named": "SELECT DISTINCT title FROM labels",
     # Double redirects are followed; what still is a redirect after that is a loop, and leads nowhere.
-    """CREATE TABLE meanings AS
-       SELECT t.title, coalesce(second.redirect, first.redirect, t.title) AS name
-       FROM (SELECT DISTINCT title FROM labels) t
-       LEFT JOIN hops first ON first.title = t.title
-       LEFT JOIN hops second ON second.title = first.redirect""",
-    """CREATE TABLE concepts AS
-       SELECT name, (row_number() OVER (ORDER BY name) - 1)::UINTEGER AS concept
-       FROM (SELECT DISTINCT name FROM meanings ANTI JOIN hops ON hops.title = name)
-       ORDER BY concept""",
-    "CREATE TABLE targets AS SELECT title, concept FROM meanings JOIN concepts USING (name)",
-    """CREATE TABLE links AS
-       SELECT source, unnest(string_split(links, '|')) AS title FROM pages JOIN articles USING (title)""",
-    "CREATE TABLE pairs AS SELECT concept, source FROM links JOIN targets USING (title)",
-    "DROP TABLE links",
-    """CREATE TABLE inlinks AS
-       SELECT concept, source, least(count(*), 255)::UTINYINT AS repeats FROM pairs
-       GROUP BY concept, source ORDER BY concept, source""",
-    "DROP TABLE pairs",
-    "CREATE TABLE homes AS SELECT source, concept AS home FROM articles JOIN concepts ON name = title",
-    """CREATE TABLE outlinks AS
-       SELECT home, concept, repeats FROM inlinks JOIN homes USING (source) ORDER BY home, concept""",
-    """CREATE TABLE outlink_counts AS
-       SELECT coalesce(n, 0) AS n
-       FROM concepts LEFT JOIN (SELECT home, count(*) AS n FROM outlinks GROUP BY home) ON home = concept
-       ORDER BY concept""",
-    """CREATE TABLE inlink_counts AS
-       SELECT coalesce(n, 0) AS n
-       FROM concepts LEFT JOIN (SELECT concept, count(*) AS n FROM inlinks GROUP BY concept) USING (concept)
-       ORDER BY concept""",
+    "once": "SELECT title, coalesce(redirect, title) AS name FROM named LEFT JOIN hops USING (title)",
+    "twice": """SELECT once.title, coalesce(redirect, name) AS name
+                FROM once LEFT JOIN hops ON hops.title = name""",
+    "meanings": "FROM twice ANTI JOIN hops ON hops.title = name",
+    "names": "SELECT DISTINCT name FROM meanings",
+    "numbered": "SELECT name, (row_number() OVER (ORDER BY name) - 1)::UINTEGER AS concept FROM names",
+    "concepts": "FROM numbered ORDER BY concept",
+    "targets": "SELECT title, concept FROM meanings JOIN concepts USING (name)",
+    "links": """SELECT source, unnest(string_split(links, '|')) AS title
+                FROM pages JOIN articles USING (title)""",
+    "pairs": "SELECT concept, source FROM links JOIN targets USING (title)",
+    "counted": "SELECT concept, source, least(count(*), 255)::UTINYINT AS repeats FROM pairs GROUP BY ALL",
+    "inlinks": "FROM counted ORDER BY concept, source",
+    "homes": "SELECT source, concept AS home FROM articles JOIN concepts ON name = title",
+    "leaving": "SELECT home, concept, repeats FROM inlinks JOIN homes USING (source)",
+    "outlinks": "FROM leaving ORDER BY home, concept",
+    # One more of each concept, so that those with no link have a row too.
+    "outs": """SELECT home AS concept, count(*) - 1 AS n
+               FROM (SELECT home FROM outlinks UNION ALL SELECT concept FROM concepts) GROUP BY home""",
+    "outlink_counts": "FROM outs ORDER BY concept",
+    "ins": """SELECT concept, count(*) - 1 AS n
+              FROM (SELECT concept FROM inlinks UNION ALL SELECT concept FROM concepts) GROUP BY concept""",
+    "inlink_counts": "FROM ins ORDER BY concept",
+    "mentions": "SELECT label, concept, uses FROM labels JOIN targets USING (title) WHERE label NOTNULL",
     # A title or redirect counts as one use, so that a page that nothing links to can be found.
-    """CREATE TABLE uses AS
-       SELECT label, concept, (sum(uses) + (min(uses) = 0)::INTEGER)::FLOAT AS uses
-       FROM labels JOIN targets USING (title) WHERE label IS NOT NULL GROUP BY label, concept""",
-    """CREATE TABLE senses AS
-       SELECT label, concept, uses / total AS commonness
-       FROM uses JOIN (SELECT label, sum(uses) AS total FROM uses GROUP BY label) USING (label)
-       ORDER BY label, uses DESC, concept""",
-    "CREATE TABLE sense_counts AS SELECT label, count(*) AS n FROM senses GROUP BY label ORDER BY label",
-)
+    "uses": """SELECT label, concept, (sum(uses) + (min(uses) = 0)::INTEGER)::FLOAT AS uses
+               FROM mentions GROUP BY label, concept""",
+    "totals": "SELECT label, sum(uses) AS total, count(*) AS n FROM uses GROUP BY label",
+    "shares": "SELECT label, concept, uses, uses / total AS commonness FROM uses JOIN totals USING (label)",
+    "senses": "SELECT label, concept, commonness FROM shares ORDER BY label, uses DESC, concept",
+    "sense_counts": "SELECT label, n FROM totals ORDER BY label",
+}
+# The largest tables, each by the last step that reads it.
+_SPENT = {"pairs": "links", "counted": "pairs", "uses": "mentions"}
 _SPILLED = {
     "pages": {"title": "VARCHAR", "redirect": "VARCHAR", "links": "VARCHAR"},
     "labels": {"label": "UBIGINT", "title": "VARCHAR", "uses": "INTEGER"},
@@ -70,10 +67,11 @@ _SPILLED = {
 class Linker:
     def __init__(self, folder: Path, jobs: int) -> None:
         self._folder = folder
+        spilled = sum(path.stat().st_size for path in folder.glob("*.tsv"))
         self._db = duckdb.connect(
             folder / "links.duckdb",
             config={
-                "memory_limit": MEMORY_LIMIT,
+                "memory_limit": f"{max(MIN_MEGABYTES, spilled // 4_000_000)}MB",
                 "threads": min(jobs, MAX_THREADS),
                 "autoinstall_known_extensions": False,
             },
@@ -93,9 +91,11 @@ class Linker:
                     getvariable('{name}_files'), columns = {columns}, delim = '\t', quote = '', escape = '',
                     header = false, auto_detect = false, max_line_size = 4000000, buffer_size = 8000000)"""
             )
-        for number, step in enumerate(_STEPS):
+        for number, (table, query) in enumerate(_STEPS.items()):
             progress(number / len(_STEPS))
-            self._db.execute(step)
+            self._db.execute(f"CREATE TABLE {table} AS {query}")
+            if table in _SPENT:
+                self._db.execute(f"DROP TABLE {_SPENT[table]}")
 
     def counts(self) -> dict[str, int]:
         tables = {"articles": "articles", "redirects": "hops", "concepts": "concepts"}
