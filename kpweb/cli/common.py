@@ -66,9 +66,9 @@ def documents_in(
     say(*report.lines())
 
 
-def counted(items: Iterable[T], unit: str) -> Iterator[T]:
+def counted(items: Iterable[T], unit: str, is_printed: bool = True) -> Iterator[T]:
     """Shows progress: as a running count on a terminal, and as a line now and then in a log."""
-    if sys.stdout.isatty():  # the data shows it
+    if is_printed and sys.stdout.isatty():  # the data shows it
         yield from items
     elif sys.stderr.isatty():
         from tqdm import tqdm

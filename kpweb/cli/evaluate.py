@@ -22,7 +22,7 @@ from extraction.evaluation.protocols import DEFAULT_PROTOCOL, PROTOCOLS, get_pro
 from extraction.evaluation.statistics import TESTS
 from extraction.evaluation.summary import Summary, columns_of, main_column
 from extraction.version import __version__
-from kpweb.cli.common import documents_in, say, split_option, table_options
+from kpweb.cli.common import counted, documents_in, say, split_option, table_options
 
 
 @click.command()
@@ -69,7 +69,9 @@ def evaluate(
     files, runs = [read_run(file_at(path)) for path in paths], []
     seen = {id_ for run in files for id_ in run.seen}
     for label, path, run in zip(names, paths, files, strict=True):
-        scored = score_together(scorers, run.rankings.items())
+        scored = score_together(
+            scorers, counted(run.rankings.items(), "documents", is_printed=False)
+        )
         scores = {own: evaluation.without_seen(seen) for own, evaluation in scored.items()}
         _check(documents, path, run, scores[name])
         runs.append((label, scores))
