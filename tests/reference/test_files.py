@@ -108,5 +108,5 @@ def test_a_historians_questions_and_the_same_views_on_papers(data, server, new_p
     root = explore(page, server, data / "uploads/scopus.bib")
     for view in ("time", "person", "pair", "network"):
         page.goto(f"{root}{view}/")
-        expect(page.locator(".blocks tbody tr").first).to_be_visible()
+        expect(page.locator(".blocks tbody tr:not(.edges *)").first).to_be_visible()
     expect(page.locator(".nodes li").first).to_be_visible()
