@@ -41,11 +41,11 @@ def back_up(path: Path, progress: Progress, resources: tuple[str, ...] = _RESOUR
         draft.replace(path)
 
 
-def set_aside(occasion: str) -> Path:
+def set_aside(occasion: str, resources: tuple[str, ...] = _RESOURCES) -> Path:
     """Back up into the home folder, before a change that may be regretted."""
     path = make_home() / f"backups/before-{occasion}-{datetime.now(UTC):%Y%m%d-%H%M%S-%f}.zip"
     path.parent.mkdir(exist_ok=True)
-    back_up(path, lambda stage: None, () if occasion == "upgrade" else _RESOURCES)
+    back_up(path, lambda stage: None, resources)
     return path
 
 

@@ -21,7 +21,8 @@ def start(say: Callable[[str], None] = lambda line: None) -> None:
     with _alone():
         applied, lacking = schema_of(connection, "The database")
         if applied and lacking and connection.vendor == "sqlite":
-            say(f"Upgrading the database. It is kept as it was in {set_aside('upgrade')}.")
+            kept = set_aside("upgrade", resources=())
+            say(f"Upgrading the database. It is kept as it was in {kept}.")
         if lacking:
             call_command("migrate", interactive=False, verbosity=0)
 

@@ -7,7 +7,7 @@ from django.shortcuts import get_object_or_404
 
 from annotation.accounts.models import User
 from annotation.accounts.tokens import hashed
-from annotation.campaigns.models import Annotator, Answer, Campaign
+from annotation.campaigns.models import Annotator, Answer, Campaign, Invite
 from annotation.corpora.access import corpora_for
 
 COOKIE_SECONDS = 90 * 24 * 3600
@@ -19,6 +19,11 @@ def campaigns_for(user: User) -> QuerySet[Campaign]:
 
 def get_campaign(user: User, campaign_id: int) -> Campaign:
     return get_object_or_404(campaigns_for(user).select_related("corpus"), pk=campaign_id)
+
+
+def invites() -> QuerySet[Invite]:
+    """Those that an invite link can lead to."""
+    return Invite.objects.filter(campaign__deleted=None).select_related("campaign")
 
 
 def annotator_by(secret: str) -> Annotator | None:

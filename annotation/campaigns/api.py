@@ -93,7 +93,7 @@ class PersonSerializer(serializers.Serializer[Any]):
     name = serializers.SerializerMethodField(help_text="Only if names are asked for.")
 
     def get_name(self, person: queries.Person) -> str | None:
-        return str(person.annotator) if self.context["view"].asked(Names)["names"] else None
+        return str(person.annotator) if self.context["view"].with_names else None
 
 
 class Names(rest.Page):
@@ -201,7 +201,7 @@ class Campaigns(
     @extend_schema(parameters=[Names], responses=PersonSerializer(many=True))
     @action(["GET"], detail=True)
     def annotators(self, request: Request, pk: str) -> Response:
-        self.asked(Names)
+        self.with_names = self.asked(Names)["names"]
         return self.page(
             queries.people(campaign := self.get_object(), figures(campaign)), PersonSerializer
         )
@@ -222,8 +222,9 @@ class Campaigns(
         task = get_object_or_404(self.get_object().tasks.all(), document=given["document"])
         if given["verdict"] == "merge":
             gold.merge(task, given["phrases"])
-        for phrase in () if given["verdict"] == "merge" else given["phrases"]:
-            gold.decide(task, phrase, given["verdict"])
+        else:
+            for phrase in given["phrases"]:
+                gold.decide(task, phrase, given["verdict"])
         return Response(status=204)
 
     @extend_schema(request=Freeze, responses={201: GoldSetSerializer})

@@ -14,7 +14,7 @@ from rest_framework.response import Response
 
 from annotation.accounts.tokens import Bearer
 from annotation.campaigns import access, desk
-from annotation.campaigns.models import MAX_PHRASES, Annotator, Answer, Invite, new_secret
+from annotation.campaigns.models import MAX_PHRASES, Annotator, Answer, new_secret
 from annotation.campaigns.services import answers, people, slots
 from annotation.rest import resources as rest
 from extraction.errors import InputError
@@ -112,9 +112,8 @@ class Labelling(rest.Resource):
     @action(["POST"], detail=False, authentication_classes=(), permission_classes=())
     def join(self, request: Request) -> Response:
         given = self.given(Join)
-        campaign = (
-            invite := get_object_or_404(Invite, secret=given["invite"], campaign__deleted=None)
-        ).campaign
+        invite = get_object_or_404(access.invites(), secret=given["invite"])
+        campaign = invite.campaign
         if campaign.consent and not given["agreed"]:
             raise InputError(f"To take part, send agreed: true to this: {campaign.consent}")
         if invite.needs_id and not given["platform_id"]:
@@ -135,7 +134,8 @@ class Labelling(rest.Resource):
     @extend_schema(request=Change)
     def update(self, request: Request, pk: str) -> Response:
         """Save, submit or skip. If a submission is refused, its phrases are kept as a draft."""
-        given, campaign = self.given(Change), self.get_object().annotator.campaign
+        annotator: Any = request.auth
+        given, campaign = self.given(Change), annotator.campaign
         # Each request is a tab of its own, so its revision alone says whether it is stale.
         more = {"tab": uuid4().hex, "sequence": 0, "guidelines": campaign.guidelines_version}
         with slots.exclusive(campaign.pk):

@@ -79,6 +79,11 @@ class Campaign(Deletable):
     def get_absolute_url(self) -> str:
         return reverse("campaign", args=[self.pk])
 
+    @property
+    def work(self) -> models.QuerySet["Task"]:
+        """Its tasks, less practice and checks."""
+        return self.tasks.filter(kind=Task.Kind.WORK)
+
 
 class Guidelines(models.Model):
     """An edit makes the next version, since answers record the one that they followed."""

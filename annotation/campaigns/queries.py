@@ -34,7 +34,7 @@ def campaigns_of(corpus: Corpus) -> QuerySet[Campaign]:
 
 def work_tasks(campaign: Campaign) -> QuerySet[Task, Any]:
     counted = Q(answers__state=State.SUBMITTED, answers__annotator__excluded=False)
-    tasks = campaign.tasks.filter(kind=Kind.WORK).values("pk").order_by("pk")
+    tasks = campaign.work.values("pk").order_by("pk")
     return tasks.annotate(answered=Count("answers", filter=counted))
 
 

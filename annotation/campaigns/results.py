@@ -113,7 +113,7 @@ def figures(campaign: Campaign) -> Figures:
 def _figures(campaign: Campaign) -> Figures:
     results = Results(campaign)
     agreement, by_task = results.agreement, results.agreement.by_document()
-    work = campaign.tasks.filter(kind=Task.Kind.WORK).values_list("pk", flat=True)
+    work = campaign.work.values_list("pk", flat=True)
     order = sorted(work, key=lambda task: by_task[task].dice if task in by_task else 2)
     places = {task: place for place, task in enumerate(order)}
     return Figures(

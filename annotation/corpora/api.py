@@ -75,10 +75,9 @@ class Corpora(
         corpus, given = self.get_object(), self.given(Member)
         if given["member"]:
             services.add_member(corpus, given["username"])
-        for user in (
-            () if given["member"] else corpus.members.filter(username__iexact=given["username"])
-        ):
-            services.remove_member(corpus, user.pk)
+        else:
+            for user in corpus.members.filter(username__iexact=given["username"]):
+                services.remove_member(corpus, user.pk)
         return self.made(corpus, status=200)
 
 

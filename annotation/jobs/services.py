@@ -57,8 +57,7 @@ def beat(worker: str) -> None:
     """
     own = Worker.objects.get_or_create(name=worker)[0]
     Worker.objects.filter(name=worker).update(seen=Now())
-    if silent := [*Worker.objects.filter(seen__lt=own.seen - SILENCE)]:
-        Worker.objects.filter(pk__in=[other.pk for other in silent]).delete()
+    Worker.objects.filter(seen__lt=own.seen - SILENCE).delete()
 
 
 def retire(worker: str) -> None:

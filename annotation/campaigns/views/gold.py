@@ -3,7 +3,6 @@
 from typing import Any
 
 from django.contrib import messages
-from django.db.models import QuerySet
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
@@ -11,7 +10,7 @@ from annotation.campaigns import queries
 from annotation.campaigns.access import get_campaign
 from annotation.campaigns.ballots import TaskSheet, chosen_rule, sheets
 from annotation.campaigns.models import Answer, Campaign, Task
-from annotation.campaigns.results import Results, figures
+from annotation.campaigns.results import Figures, Results, figures
 from annotation.campaigns.services import gold
 from annotation.corpora.highlights import Mark, pieces
 from annotation.corpora.queries import neighbours
@@ -48,7 +47,7 @@ def task_list(request: Request, campaign_id: int) -> HttpResponse:
     measured = figures(campaign)
     page = page_of(
         request,
-        _work(campaign).values_list("pk", flat=True) if _is_plain(request) else measured.order,
+        campaign.work.values_list("pk", flat=True) if _is_plain(request) else measured.order,
         campaign.size,
     )
     tasks = queries.task_rows(campaign, list(page), measured)
@@ -59,22 +58,20 @@ def task_list(request: Request, campaign_id: int) -> HttpResponse:
 
 def adjudicate(request: Request, campaign_id: int, task_id: int) -> HttpResponse:
     campaign = get_campaign(request.user, campaign_id)
-    task = get_object_or_404(
-        campaign.tasks.select_related("document"), pk=task_id, kind=Task.Kind.WORK
-    )
+    task = get_object_or_404(campaign.work.select_related("document"), pk=task_id)
     if request.method == "POST":
         with errors_as_messages(request):
             _decide(request, task)
         return redirect(request.get_full_path())
     chosen = chosen_rule(campaign)
     rule = Rule(chosen["kind"], chosen["threshold"])
-    results = Results(campaign, task)
-    voted = sheets(results, rule, 1, figures(campaign).standings)
+    results, measured = Results(campaign, task), figures(campaign)
+    voted = sheets(results, rule, 1, measured.standings)
     sheet = voted[0] if voted else TaskSheet(task.document_id, Ballot([], 0))
     answers = list(task.answers.select_related("annotator").order_by("annotator_id"))
     counted = [a for a in answers if a.annotator_id in results.answers[task.pk]]
     rows = _rows(sheet, rule, counted, task.document.text)
-    before, after = _beside(request, campaign, task)
+    before, after = _beside(request, campaign, task, measured)
     context = {
         "campaign": campaign,
         "task": task,
@@ -98,14 +95,11 @@ def _is_plain(request: Request) -> bool:
     return request.GET.get("sort") == "order"
 
 
-def _work(campaign: Campaign) -> QuerySet[Task]:
-    return campaign.tasks.filter(kind=Task.Kind.WORK)
-
-
-def _beside(request: Request, campaign: Campaign, task: Task) -> tuple[int | None, int | None]:
-    measured = figures(campaign)
+def _beside(
+    request: Request, campaign: Campaign, task: Task, measured: Figures
+) -> tuple[int | None, int | None]:
     if _is_plain(request) or (place := measured.places.get(task.pk)) is None:
-        return neighbours(_work(campaign), task)
+        return neighbours(campaign.work, task)
     order = measured.order
     return order[place - 1] if place else None, next(iter(order[place + 1 : place + 2]), None)
 

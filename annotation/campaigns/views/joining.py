@@ -9,7 +9,7 @@ from django.views.decorators.http import require_POST
 from annotation.campaigns import access
 from annotation.campaigns.forms import JoinForm
 from annotation.campaigns.markup import rendered
-from annotation.campaigns.models import Annotator, Invite
+from annotation.campaigns.models import Annotator
 from annotation.campaigns.services import people
 from annotation.campaigns.views.labelling import for_annotator, notice
 from annotation.http import errors_on, posted
@@ -29,11 +29,7 @@ ID_PARAMETERS = (
 @login_not_required
 @never_cache
 def join(request: HttpRequest, secret: str) -> HttpResponse:
-    invite = (
-        Invite.objects.select_related("campaign")
-        .filter(secret=secret, campaign__deleted=None)
-        .first()
-    )
+    invite = access.invites().filter(secret=secret).first()
     if invite is None:
         return notice(
             request, "This invitation does not exist. Check that you have the whole link.", 404

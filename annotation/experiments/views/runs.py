@@ -4,7 +4,7 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
 from annotation.corpora.access import get_corpus
-from annotation.corpora.queries import in_split
+from annotation.corpora.queries import size_of
 from annotation.experiments import presets, queries, services
 from annotation.experiments.access import get_run
 from annotation.experiments.forms.methods import RunForm
@@ -59,7 +59,7 @@ def upload_run(request: Request, corpus_id: int) -> HttpResponse:
         with errors_on(form):
             file = as_file(form.cleaned_data["file"])
             run = store_run(corpus, file, form.cleaned_data["label"], request.user)
-            count, size = run.rankings.count(), in_split(corpus, run.split).count()
+            count, size = run.rankings.count(), size_of(corpus, run.split)
             for line in (
                 f"“{run}” ranks {count:,} of {size:,} {run.split} documents.",
                 *run.notices,
