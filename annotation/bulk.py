@@ -21,10 +21,10 @@ def batched(items: Iterable[T], size: int = BATCH) -> Iterator[list[T]]:
 
 def insert(
     model: type[models.Model], names: str, rows: Iterable[Sequence[Any]], **shared: Any
-) -> None:
+) -> int:
     """`rows` have the fields in `names`; the others are as in `shared`, or their defaults.
 
-    A row that is there already is left as it is.
+    A row that is there already is left as it is, and is not in the count returned.
     """
     own: list[Any] = [model._meta.get_field(name) for name in names.split()]
     others = [
@@ -48,6 +48,7 @@ def insert(
             f"VALUES ({', '.join(['%s'] * len(columns))}) ON CONFLICT DO NOTHING",
             values,
         )
+        return int(cursor.rowcount)
 
 
 def raw(name: str) -> models.Func:

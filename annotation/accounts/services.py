@@ -1,11 +1,11 @@
 from django.contrib.auth.tokens import default_token_generator
-from django.db import transaction
 from django.urls import reverse
 from django.utils.crypto import constant_time_compare, salted_hmac
 from django.utils.http import urlsafe_base64_encode
 
 from annotation.accounts.forms import AccountForm
 from annotation.accounts.models import ROLES, User
+from annotation.turns import in_turn
 from extraction.errors import InputError
 
 
@@ -26,15 +26,22 @@ def _setup_token() -> str:
     return salted_hmac("kpweb.setup", "", algorithm="sha256").hexdigest()[:32]
 
 
-@transaction.atomic
+@in_turn("accounts")
 def create_first_administrator(username: str, password: str) -> User:
     if not needs_administrator():
         raise InputError("This link has been used. Log in instead.")
     return User.objects.create_superuser(username, password=password)
 
 
+@in_turn("accounts")
 def create_researcher(username: str) -> User:
-    return User.objects.create_user(username)
+    return User.objects.create_user(_new_name(username))
+
+
+def _new_name(username: str) -> str:
+    if not (form := AccountForm({"username": username})).is_valid():
+        raise InputError(str(form.errors["username"][0]))
+    return str(form.cleaned_data["username"])
 
 
 def password_path(user: User) -> str:
@@ -43,18 +50,21 @@ def password_path(user: User) -> str:
     return reverse("set-password", args=[name, default_token_generator.make_token(user)])
 
 
+@in_turn("accounts")
 def set_role(user: User, role: str, by: User) -> None:
     if user == by:
         raise InputError(
             "Ask another administrator to change your own role, so that one is always left."
         )
+    if not User.objects.filter(pk=by.pk, is_superuser=True).exists():
+        raise InputError("You are no longer an administrator.")
     if role not in ROLES:
         raise InputError(f"Choose a role from: {', '.join(ROLES)}.")
     user.is_active, user.is_superuser = role != "no access", role == "administrator"
     user.save(update_fields=["is_active", "is_superuser"])
 
 
-@transaction.atomic
+@in_turn("accounts")
 def account_for_token(username: str, create: bool) -> tuple[User, str | None]:
     """With the link that sets its password, if it is new."""
     if user := User.objects.filter(username__iexact=username).first():
@@ -63,7 +73,5 @@ def account_for_token(username: str, create: bool) -> tuple[User, str | None]:
         return user, None
     if not create and User.objects.exists():
         raise InputError(f"There is no account named “{username}”. Add --create to make it.")
-    if not (form := AccountForm({"username": username})).is_valid():
-        raise InputError(str(form.errors["username"][0]))
     make = User.objects.create_user if User.objects.exists() else User.objects.create_superuser
-    return (user := make(form.cleaned_data["username"])), password_path(user)
+    return (user := make(_new_name(username))), password_path(user)

@@ -54,7 +54,8 @@ def accounts(request: Request) -> HttpResponse:
         return redirect("accounts")
     form = AccountForm() if chosen else AccountForm(*posted(request))
     if form.is_valid():
-        chosen, form = services.create_researcher(form.cleaned_data["username"]), AccountForm()
+        with errors_on(form):
+            chosen, form = services.create_researcher(form.cleaned_data["username"]), AccountForm()
     context = {
         "form": form,
         "users": User.objects.order_by("username"),

@@ -179,9 +179,7 @@ class Campaigns(
         state, guidelines = given.pop("state", None), given.pop("guidelines", None)
         _set(campaign, given)
         if given or guidelines:
-            campaigns.update(
-                campaign, [*given], guidelines or CampaignSerializer().get_guidelines(campaign)
-            )
+            campaigns.update(campaign, [*given], guidelines or None)
         if state:
             campaigns.set_state(campaign, state)
         return self.made(self.get_object(), status=200)

@@ -1,25 +1,25 @@
 from random import Random
 
-from django.db import IntegrityError, transaction
+from django.db import transaction
 
 from annotation.accounts.models import User
 from annotation.bulk import batched
 from annotation.corpora.models import MAX_NAME_LENGTH, Corpus, Document
+from annotation.turns import in_turn
 from extraction.errors import InputError
 
+NAMES = "corpus names"
 
-@transaction.atomic
+
+@in_turn(NAMES)
 def create(name: str, owner: User | None) -> Corpus:
     ensure_unused(name := clean_name(name))
-    try:
-        corpus = Corpus.objects.create(name=name)
-    except IntegrityError as error:
-        raise InputError(f"Someone has just made a corpus named “{name}”.") from error
+    corpus = Corpus.objects.create(name=name)
     corpus.members.set([owner] if owner else [])
     return corpus
 
 
-@transaction.atomic
+@in_turn(NAMES)
 def corpus_named(name: str, owner: User | None) -> Corpus:
     return Corpus.objects.filter(name__iexact=name).first() or create(name, owner)
 

@@ -10,7 +10,7 @@ from annotation.corpora.access import get_corpus
 from annotation.corpora.models import KEPT_DELETED
 from annotation.deleted import services
 from annotation.deleted.access import deleted_campaigns, deleted_corpora
-from annotation.http import Request, number_in
+from annotation.http import Request, errors_as_messages, number_in
 
 
 def delete_corpus(request: Request, corpus_id: int) -> HttpResponse:
@@ -31,14 +31,15 @@ def deleted(request: Request) -> HttpResponse:
     }
     for kind in kinds.keys() & request.POST.keys():
         item = get_object_or_404(kinds[kind], pk=number_in(request.POST, kind))
-        if "restore" in request.POST:
-            services.restore(item)
-            messages.success(request, f"Restored “{item}”.")
-            return redirect(item)
-        if "sure" not in request.POST:
+        if not request.POST.keys() & {"restore", "sure"}:
             return render(request, "deleted/erase.html", {"kind": kind, "item": item})
-        services.erase(item, request.user)
-        messages.success(request, f"Deleted “{item}” for good.")
+        with errors_as_messages(request):
+            if "restore" in request.POST:
+                services.restore(item)
+                messages.success(request, f"Restored “{item}”.")
+                return redirect(item)
+            services.erase(item, request.user)
+            messages.success(request, f"Deleted “{item}” for good.")
         return redirect("deleted")
     items = [(kind, item) for kind, own in kinds.items() for item in own]
     return render(request, "deleted/list.html", {"items": items, "days": KEPT_DELETED.days})
@@ -46,8 +47,9 @@ def deleted(request: Request) -> HttpResponse:
 
 def _confirm(request: Request, kind: str, item: Any, answers: Any) -> HttpResponse:
     if request.method == "POST":
-        services.delete(item)
-        messages.success(request, f"Deleted “{item}”.")
+        with errors_as_messages(request):
+            services.delete(item)
+            messages.success(request, f"Deleted “{item}”.")
         return redirect("deleted")
     submitted = answers.filter(state=Answer.State.SUBMITTED).count()
     context = {kind: item, "answers": submitted, "days": KEPT_DELETED.days}

@@ -2,8 +2,8 @@ import secrets
 from collections.abc import Iterator, Sequence
 
 from django.db import transaction
-from django.db.models import Q, QuerySet
-from django.db.models.functions import Length
+from django.db.models import Q, QuerySet, Value
+from django.db.models.functions import Coalesce, Length
 from django.urls import reverse
 from django.utils import timezone
 
@@ -100,8 +100,9 @@ def _lacking_baselines(corpus: Corpus, split: str) -> list[Method]:
 
 def set_shared(comparison: Comparison, shared: bool) -> None:
     """A link that was revoked never works again."""
-    comparison.secret = (comparison.secret or secrets.token_urlsafe(24)) if shared else None
-    comparison.save(update_fields=["secret"])
+    own = Comparison.objects.filter(pk=comparison.pk)
+    own.update(secret=Coalesce("secret", Value(secrets.token_urlsafe(24))) if shared else None)
+    comparison.refresh_from_db(fields=["secret"])
 
 
 @transaction.atomic

@@ -6,8 +6,10 @@ from tempfile import TemporaryDirectory
 from django.db import transaction
 from django.db.models import Max
 from django.utils import timezone
+from msgspec.structs import replace
 
 from annotation.accounts.models import User
+from annotation.corpora.services import lock
 from annotation.experiments.models import Ranking, TrainedModel
 from annotation.gold.models import GoldSet
 from annotation.gold.queries import labelled
@@ -16,6 +18,7 @@ from annotation.jobs.handlers import Handler
 from annotation.jobs.models import Chunk, Job
 from extraction.errors import InputError
 from extraction.methods.base import Keyphrase
+from extraction.methods.learning.modelfile import Model
 from extraction.version import __version__
 
 
@@ -36,47 +39,50 @@ class TrainingHandler(Handler):
         if self.job.result:  # stored just before its worker died
             return
         gold, given = self._gold(), self.parameters
-        last = gold.corpus.models.filter(name=given["name"]).aggregate(last=Max("version"))["last"]
-        trained = TrainedModel(
-            corpus=gold.corpus,
-            gold_set=gold,
-            name=given["name"],
-            version=(last or 0) + 1,
-            method=given["method"],
-        )
         documents = [*labelled(gold, gold.corpus.documents.filter(gold_entries__gold_set=gold))]
         training = Training(
             for_training(documents),
-            trained.method,
-            str(trained),
+            given["method"],
+            given["name"],
             given["encoder"],
             lambda stage, share: self.report(chunk, stage, share),
         )
         model = training.model()
+        trained = TrainedModel(
+            corpus=gold.corpus,
+            gold_set=gold,
+            name=given["name"],
+            method=given["method"],
+            documents=model.about.documents,
+            encoder=model.about.encoder,
+            curve=training.curve(),
+            notices=training.notices,
+        )
+        has_test = any(document.split == "test" and document.keyphrases for document in documents)
+        self._store(trained, model, {} if has_test else dict(training.cross_validated()))
+
+    @transaction.atomic
+    def _store(
+        self, trained: TrainedModel, model: Model, rankings: dict[str, list[Keyphrase]]
+    ) -> None:
+        """It gets its version only now, since another job may have trained the same name."""
+        self.ensure_active()
+        self.job.refresh_from_db(fields=["result"])
+        if self.job.result:  # by a worker that was taken for dead
+            return
+        lock(trained.corpus)
+        earlier = trained.corpus.models.filter(name=trained.name)
+        trained.version = earlier.aggregate(last=Max("version", default=0))["last"] + 1
+        model = Model(replace(model.about, name=str(trained)), model.arrays)
         with TemporaryDirectory() as folder:
             model.save(path := Path(folder, "model"))
-            trained.content = path.read_bytes()
-        trained.digest, trained.documents, trained.encoder = (
-            model.digest,
-            model.about.documents,
-            model.about.encoder,
+            trained.content, trained.digest = path.read_bytes(), model.digest
+        if rankings:
+            self._store_run(trained, rankings)
+        trained.save()
+        self.set_result(
+            url=trained.get_absolute_url(), summary=f"Trained {trained}.", model=trained.pk
         )
-        trained.curve, trained.notices = training.curve(), training.notices
-        has_test = any(document.split == "test" and document.keyphrases for document in documents)
-        rankings = {} if has_test else dict(training.cross_validated())
-        with transaction.atomic():
-            self.ensure_active()
-            self._gold()
-            if gold.corpus.models.filter(name=trained.name, version=trained.version).exists():
-                raise InputError(
-                    f"Another job has just made {trained}. Train again for the next version."
-                )
-            if rankings:
-                self._store_run(trained, rankings)
-            trained.save()
-            self.set_result(
-                url=trained.get_absolute_url(), summary=f"Trained {trained}.", model=trained.pk
-            )
 
     def _store_run(self, trained: TrainedModel, rankings: dict[str, list[Keyphrase]]) -> None:
         trained.cross_validated = run = trained.corpus.runs.create(

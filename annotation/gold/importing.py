@@ -9,6 +9,7 @@ from uuid import uuid4
 
 import msgspec
 from django.db import transaction
+from django.db.models import Max
 from django.utils import timezone
 
 from annotation.bulk import batched, insert
@@ -40,6 +41,7 @@ class GoldImport:
                     )
         for draft, listed in rows.items():
             with transaction.atomic():
+                lock(self._corpus)
                 insert(GoldEntry, "document keyphrases votes variants", listed, gold_set=draft)
 
     def finish(self) -> int:
@@ -48,25 +50,35 @@ class GoldImport:
         for (name, version), draft in sorted(
             self._drafts.items(), key=lambda own: own[1].rule.pop("order", 0)
         ):
-            earlier = self._corpus.gold_sets.filter(name=name)
-            if not version and (last := earlier.first()):
+            size = self._publish(draft, name, version) or size
+        return size
+
+    def _publish(self, draft: GoldSet, name: str, version: int) -> int:
+        """Its size, or 0 if it changes nothing."""
+        earlier = self._corpus.gold_sets.filter(name=name)
+        own = draft.entries.aggregate(last=Max("pk"))["last"]
+        while True:
+            last = earlier.first()
+            if last and not version:
                 self._carry_over(last, draft)
-            if any(
-                _content(own) == _content(draft) for own in (earlier if version else earlier[:1])
-            ):
+            rivals = earlier.all() if version else filter(None, [last])
+            if any(_content(rival) == _content(draft) for rival in rivals):
                 draft.delete()
-                continue
-            size = draft.size = draft.entries.count()
+                return 0
+            draft.size = draft.entries.count()
             draft.has_votes = draft.entries.exclude(votes={}).exists()
             with transaction.atomic():
                 lock(self._corpus)
-                taken = [*earlier.values_list("version", flat=True)]
-                draft.name, draft.created = name, timezone.now()
-                draft.version = (
-                    version if version and version not in taken else max(taken, default=0) + 1
-                )
-                draft.save()
-        return size
+                if earlier.first() == last:
+                    taken = [*earlier.values_list("version", flat=True)]
+                    draft.name, draft.created = name, timezone.now()
+                    draft.version = (
+                        version if version and version not in taken else max(taken, default=0) + 1
+                    )
+                    draft.save()
+                    return draft.size
+            # Another import has ended meanwhile, so its gold is the one to add to.
+            draft.entries.filter(pk__gt=own).delete()
 
     def _draft(self, gold: Gold) -> GoldSet:
         if (key := (gold.name, max(min(gold.version, 10**6), 0))) not in self._drafts:

@@ -1,6 +1,5 @@
 from collections.abc import Sequence
 
-from django.db import transaction
 from django.urls import reverse
 
 from annotation.accounts.models import User
@@ -8,12 +7,13 @@ from annotation.jobs import services as jobs
 from annotation.jobs.handlers import Handler
 from annotation.jobs.models import Chunk, Job
 from annotation.resources.queries import active_build
+from annotation.turns import in_turn
 from extraction.errors import InputError
 from extraction.knowledge.encoder import encoder
 from extraction.knowledge.wikipedia.dump import check_exists
 
 
-@transaction.atomic
+@in_turn("builds")
 def start_build(dumps: Sequence[str], owner: User) -> Job:
     if active_build():
         raise InputError("A build is running. Wait for it, or cancel it.")

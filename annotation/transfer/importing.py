@@ -19,6 +19,7 @@ from annotation.corpora import services
 from annotation.corpora.access import corpora_for
 from annotation.corpora.models import Corpus, Document
 from annotation.gold.importing import GoldImport
+from annotation.turns import in_turn
 from extraction.corpus import document as plain
 from extraction.corpus.files import File
 from extraction.corpus.identity import Identities, digest
@@ -100,11 +101,11 @@ def import_documents(
 
 def sample_corpus(user: User) -> Corpus:
     name, own = SAMPLE_NAME, corpora_for(user)
-    if Corpus.objects.filter(name=name).exclude(pk__in=own).exists():
-        name = f"{SAMPLE_NAME} for {user.username}"
-    if not own.filter(name=name).exists():
-        services.ensure_unused(name)
-    return import_documents([SAMPLE], name, user).corpus
+    with in_turn(services.NAMES):
+        if Corpus.objects.filter(name__iexact=name).exclude(pk__in=own).exists():
+            name = f"{SAMPLE_NAME} for {user.username}"
+        corpus = own.filter(name__iexact=name).first() or services.create(name, user)
+    return import_documents([SAMPLE], name, user, target=lambda: (corpus, Since.now())).corpus
 
 
 def _store(

@@ -10,7 +10,7 @@ from django.views.decorators.http import require_POST
 from annotation.controls import Controls
 from annotation.corpora.access import get_corpus
 from annotation.corpora.queries import facts
-from annotation.http import Request, download, errors_on, posted
+from annotation.http import Request, download, errors_as_messages, errors_on, posted
 from annotation.transfer import exporting, importing, uploads
 from annotation.transfer.access import uploads_for
 from annotation.transfer.forms import AddForm, ExportForm, UploadForm
@@ -74,7 +74,9 @@ def preview(request: Request, upload_id: int) -> HttpResponse:
 
 @require_POST
 def sample(request: Request) -> HttpResponse:
-    return redirect(importing.sample_corpus(request.user))
+    with errors_as_messages(request):
+        return redirect(importing.sample_corpus(request.user))
+    return redirect("corpora")
 
 
 def export(request: Request, corpus_id: int) -> HttpResponseBase:

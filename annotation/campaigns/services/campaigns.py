@@ -11,6 +11,7 @@ from annotation.campaigns.models import MAX_PHRASES, Campaign, Task
 from annotation.campaigns.services import slots
 from annotation.campaigns.services.answers import MAX_PHRASE_LENGTH
 from annotation.corpora.queries import in_split
+from annotation.corpora.services import lock
 from annotation.experiments.models import Comparison
 from annotation.experiments.queries import phrases_of
 from extraction.errors import InputError
@@ -36,6 +37,7 @@ Tick each phrase that tells well **what the text is about**.
 @transaction.atomic
 def create(campaign: Campaign, guidelines: str) -> Campaign:
     """Save a new campaign, and draw its documents."""
+    lock(campaign.corpus)
     random = Random(campaign.seed)
     if campaign.judged:
         campaign.split = campaign.judged.split or campaign.split
@@ -62,11 +64,15 @@ def create(campaign: Campaign, guidelines: str) -> Campaign:
     return campaign
 
 
-def update(campaign: Campaign, fields: Sequence[str], guidelines: str) -> None:
-    _check_limits(campaign)
+def update(campaign: Campaign, fields: Sequence[str], guidelines: str | None) -> None:
+    """Save these fields. The others are read again, since someone else may have changed them."""
+    others = [own.name for own in Campaign._meta.concrete_fields if own.name not in fields]
     with slots.exclusive(campaign.pk):
+        campaign.refresh_from_db(fields=others)
+        _check_limits(campaign)
         campaign.save(update_fields=fields)
-        _revise(campaign, guidelines)
+        if guidelines is not None:
+            _revise(campaign, guidelines)
         _check_suggestions(campaign)
         slots.recount(campaign, campaign.tasks.all())
 

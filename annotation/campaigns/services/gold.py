@@ -2,11 +2,10 @@
 
 from collections.abc import Sequence
 
-from django.db import transaction
-
 from annotation.campaigns.ballots import sheets
 from annotation.campaigns.models import Campaign, Decision, Task, pseudonym
 from annotation.campaigns.results import Results
+from annotation.campaigns.services.slots import exclusive
 from annotation.gold import services as gold_sets
 from annotation.gold.models import GoldSet
 from extraction.errors import InputError
@@ -19,33 +18,33 @@ def choose_rule(campaign: Campaign, rule: Rule, min_answers: int) -> None:
     campaign.save(update_fields=["rule"])
 
 
-@transaction.atomic
 def decide(task: Task, phrase: str, verdict: str, into: str = "") -> None:
     """A verdict that is none of `Decision.Verdict` leaves the phrase to the rule again."""
     if not (key := phrase_key(phrase := " ".join(phrase.replace("\0", "").split()))):
         raise InputError("Type a phrase first.")
-    # Keys are not stored, so that a better key function needs no migration.
-    for decision in task.decisions.all():
-        if phrase_key(decision.phrase) == key:
-            decision.delete()
-        elif into and phrase_key(decision.into) == key:
-            task.decisions.filter(pk=decision.pk).update(into=into)
-    if verdict in Decision.Verdict.values:
-        task.decisions.create(phrase=phrase, verdict=verdict, into=into)
+    with exclusive(task.campaign_id):
+        # Keys are not stored, so that a better key function needs no migration.
+        for decision in task.decisions.all():
+            if phrase_key(decision.phrase) == key:
+                decision.delete()
+            elif into and phrase_key(decision.into) == key:
+                task.decisions.filter(pk=decision.pk).update(into=into)
+        if verdict in Decision.Verdict.values:
+            task.decisions.create(phrase=phrase, verdict=verdict, into=into)
 
 
-@transaction.atomic
 def merge(task: Task, phrases: Sequence[str]) -> None:
     """The others become variants of the first, which takes their voters."""
     into = phrases[0] if phrases else ""
     variants = [phrase for phrase in phrases if phrase_key(phrase) != phrase_key(into)]
     if not variants or not phrase_key(into):
         raise InputError("Tick two or more phrases to merge.")
-    for decision in task.decisions.filter(verdict=Decision.Verdict.MERGE):
-        if phrase_key(decision.phrase) == phrase_key(into):
-            decision.delete()
-    for phrase in variants:
-        decide(task, phrase, Decision.Verdict.MERGE, into)
+    with exclusive(task.campaign_id):
+        for decision in task.decisions.filter(verdict=Decision.Verdict.MERGE):
+            if phrase_key(decision.phrase) == phrase_key(into):
+                decision.delete()
+        for phrase in variants:
+            decide(task, phrase, Decision.Verdict.MERGE, into)
 
 
 def freeze(campaign: Campaign, rule: Rule, min_answers: int) -> GoldSet:
