@@ -6,6 +6,7 @@ from functools import partial
 
 from msgspec.structs import replace
 
+from extraction.corpus.columns import KNOWN, column_key
 from extraction.corpus.document import Document
 from extraction.corpus.files import MAX_FILE_BYTES, File
 from extraction.corpus.jsonl import lines
@@ -14,39 +15,58 @@ from extraction.corpus.shelf import Record, Shelf, each, fail
 
 # A spreadsheet may have saved them with another separator, and quoted.
 _SUBJECT = re.compile(r'^ *"?(?=<|\w+:\S+\t)<?(\w+:[^\s>"]+)>?"? *[\t,;] *([^\t\n]*)', re.MULTILINE)
-_SHORT_TEXT = re.compile(
-    r'^([^\t\n]*)[\t,;] *"?((?:<\w+:[^\s>]+> *)+)"?(?:[\t,;].*)?$', re.MULTILINE
-)
+_URIS = r' *"?(?P<uris>(?:<\w+:[^\s>]+> *)+)"? *'
+_TEXT_FIRST = re.compile(rf"^(?P<text>[^\t\n]*)[\t,;]{_URIS}(?:[\t,;].*)?$", re.MULTILINE)
+_URIS_FIRST = re.compile(rf"^{_URIS}[\t,;](?P<text>[^\t\n]*)", re.MULTILINE)
 
 
 def records(shelf: Shelf) -> Iterator[Record]:
     for subjects in [file for file in shelf if file.suffix == ".tsv"]:
         is_subjects = shelf.has(subjects.path.with_suffix(".txt")) and (
-            _SUBJECT.search(subjects.start) or not subjects.start.strip()
+            _subjects(subjects.start) or not subjects.start.strip()
         )
         if is_subjects and (text := shelf.take(subjects.path.with_suffix(".txt"))):
             shelf.take(subjects.path)
             shelf.take(subjects.path.with_suffix(".key"))  # the same labels, without their URIs
             yield Record(str(text.path), partial(_with_subjects, text, subjects))
-    if short := [
-        file for file in shelf if file.suffix == ".tsv" and _SHORT_TEXT.search(file.start)
-    ]:
+    if short := [file for file in shelf if file.suffix == ".tsv" and _has_short_texts(file)]:
+        for file in short:
+            shelf.take(file.path)
         vocabularies = [
             file for file in shelf if file.suffix == ".tsv" and _SUBJECT.search(file.start)
         ]
-        for file in short + vocabularies:
+        labels: dict[str, str] = {}
+        for file in vocabularies:
             shelf.take(file.path)
-        if not (labels := dict(pair for file in vocabularies for pair in _subjects(file))):
+            labels.update(_subjects(file.text(most=MAX_FILE_BYTES)))
+        if not labels:
             shelf.report.note(
-                "The subjects are URIs. To make them gold, import Annif's vocabulary TSV with the texts."
+                "The subjects are URIs. To make them gold, import Annif's vocabulary TSV with the texts: "
+                "a URI and then its label on each line."
             )
         yield from each(short, partial(_short_texts, labels))
 
 
-def _subjects(file: File) -> list[tuple[str, str]]:
-    return [
-        (uri, _unquoted(label)) for uri, label in _SUBJECT.findall(file.text(most=MAX_FILE_BYTES))
+def _subjects(text: str) -> list[tuple[str, str]]:
+    pairs = _SUBJECT.findall(text) or [
+        (row["uris"].strip("<> "), row["text"]) for row in _TEXT_FIRST.finditer(text)
     ]
+    return [(uri, _unquoted(label)) for uri, label in pairs]
+
+
+def _has_short_texts(file: File) -> bool:
+    """Not if a header names more than their two columns: any table may hold links."""
+    rows = [line.split("\t") for line in file.start.splitlines() if "<" not in line]
+    is_table = any(len(row) > 2 and KNOWN.intersection(map(column_key, row)) for row in rows)
+    return not is_table and _short_row(file.start) is not None
+
+
+def _short_row(start: str) -> re.Pattern[str] | None:
+    """The shape of its rows, if they are short texts. With one URI first, they are a vocabulary."""
+    if _TEXT_FIRST.search(start):
+        return _TEXT_FIRST
+    has_several = any(row["uris"].count("<") > 1 for row in _URIS_FIRST.finditer(start))
+    return _URIS_FIRST if has_several else None
 
 
 def _unquoted(cell: str) -> str:
@@ -55,7 +75,7 @@ def _unquoted(cell: str) -> str:
 
 
 def _with_subjects(text: File, subjects: File) -> Document:
-    found = _subjects(subjects)
+    found = _subjects(subjects.text())
     labels = [label for _, label in found if label]
     return replace(
         read_text(text), keyphrases=labels, meta={"subject_uris": [uri for uri, _ in found]}
@@ -63,13 +83,17 @@ def _with_subjects(text: File, subjects: File) -> Document:
 
 
 def _short_texts(labels: Mapping[str, str], file: File) -> Iterator[Record]:
-    def read(line: str) -> Document:
-        if not (found := _SHORT_TEXT.match(line)) and "\t" not in line:
+    shape = _short_row(file.start) or _TEXT_FIRST
+
+    def read(line: str, is_heading: bool) -> Document:
+        if row := shape.match(line):
+            text, uris = row["text"], re.findall(r"<([^>]+)>", row["uris"])
+        elif not is_heading and "\t" in line and "\t" not in line.strip():
+            text, uris = line, []
+        else:
             fail("it is not a text with its subjects")
-        text, listed = found.groups() if found else line.split("\t", 1)
         if not (text := _unquoted(text)):
             fail("it has no text")
-        uris = re.findall(r"<([^>]+)>", listed)
         gold = [labels[uri] for uri in uris if uri in labels] or None
         return Document(
             file.path.stem,
@@ -79,4 +103,7 @@ def _short_texts(labels: Mapping[str, str], file: File) -> Iterator[Record]:
             meta={"subject_uris": uris},
         )
 
-    return (Record(place, partial(read, line)) for place, line in lines(file))
+    is_heading = True
+    for place, line in lines(file):
+        is_heading = is_heading and not shape.match(line)
+        yield Record(place, partial(read, line, is_heading))

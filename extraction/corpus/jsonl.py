@@ -185,7 +185,7 @@ def _known(item: object) -> Fields:
         return {"text": item}
     if not isinstance(item, dict):
         fail("it is not a JSON object")
-    return {key: value for key, value in item.items() if value is not None}  # type: ignore[attr-defined]
+    return {key: value for key, value in item.items() if value is not None}
 
 
 def _annotations(listed: list[Any]) -> list[Fields]:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
-from typing import NamedTuple
+from typing import NamedTuple, NoReturn
 
 from extraction.corpus.document import Document
 from extraction.corpus.files import File, LimitError
@@ -98,7 +98,7 @@ def each(files: Iterable[File], records: Callable[[File], Iterable[Record]]) -> 
             yield Record(str(file.path), partial(fail, str(error)))
 
 
-def fail(cause: str) -> Document:
+def fail(cause: str) -> NoReturn:
     raise InputError(cause)
 
 

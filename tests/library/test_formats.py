@@ -378,6 +378,26 @@ def test_annif_files_that_a_spreadsheet_saved(row):
     assert report.skipped == ["short.tsv, line 1: it is not a text with its subjects"]
 
 
+@pytest.mark.parametrize("row", ["{0}\t{1}\n", "{1}\t{0}\n"])
+def test_annif_files_with_headings_and_in_either_order(row):
+    tide, bay = "<http://x.org/1>", "<http://x.org/2>"
+    (long,) = read({"a.txt": "Tides.", "a.tsv": row.format("tide", tide)})
+    assert long.keyphrases == ["tide"]
+    rows = [("Our titles", ""), ("text", "subjects"), ("Bay tides", f"{tide} {bay}"), ("Fog", "")]
+    files = {
+        "short.tsv": "".join(row.format(*own) for own in rows),
+        "v.tsv": f"{tide}\ttide\n{bay}\tbay",
+    }
+    report = Report()
+    short = [(own.text, own.keyphrases) for own in read(files, report)]
+    assert (short, len(report.skipped)) == ([("Bay tides", ["tide", "bay"]), ("Fog", None)], 2)
+
+
+def test_a_table_with_links_in_angle_brackets_is_not_annifs():
+    (own,) = read({"a.tsv": "title\tlink\ttext\nTides\t<http://x.org/1>\tThe moon pulls."})
+    assert (own.text, own.meta) == ("Tides\n\nThe moon pulls.", {"link": "<http://x.org/1>"})
+
+
 def test_no_brat_annotation_is_dropped_in_silence():
     files = {"a.txt": "Heat pumps", "a.ann": "T1 Key\xa00\xa04 Heat\n#1\tAnnotatorNotes T1\tgood\n"}
     assert marked(read(files)[0]) == {"brat": [("Heat", (0, 4))]}
