@@ -1,9 +1,13 @@
 """A server and workers that share PostgreSQL and Redis, and no folder."""
 
+import os
 import shutil
+from contextlib import contextmanager
 
+import psycopg
 import pytest
 
+from annotation import outages
 from annotation.jobs.queue import AWAY
 from tests.processes import KPWEB, Server, free_port, kpweb, listens, running, until
 from tests.scripts import Crowd, Script, records
@@ -70,6 +74,35 @@ def test_jobs_go_on_when_redis_goes_away(monkeypatch):
                 said = len(server.log)
                 assert script.rankings(corpus, script.start_run(corpus)) == rankings
                 assert not any(f"{AWAY} (" in line for line in server.log[said:])
+
+
+@contextmanager
+def closed(database):
+    """Its connections are cut, and new ones refused."""
+    name = database.rpartition("/")[2]
+    with psycopg.connect(os.environ["KPWEB_TEST_DATABASE_URL"], autocommit=True) as server:
+        server.execute(f"ALTER DATABASE {name} ALLOW_CONNECTIONS false")
+        server.execute(
+            "SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE datname = %s", [name]
+        )
+        yield
+        server.execute(f"ALTER DATABASE {name} ALLOW_CONNECTIONS true")
+
+
+def test_labelling_and_a_run_go_on_after_the_database_was_away(postgresql):
+    with Server() as server:
+        script = Script(server.url)
+        corpus = script.corpus("Many", 2000)
+        rankings = script.rankings(corpus, script.start_run(corpus))
+        with Crowd(script, corpus, 2) as crowd:
+            crowd.advance()
+            job = script.start_run(corpus)
+            until(lambda: script.get(f"jobs/{job}/")["progress"])
+            with closed(postgresql):
+                until(lambda: crowd.refusals.total() > 100)
+            crowd.advance()
+        assert ({*crowd.refusals}, crowd.missing()) == ({(503, outages.AWAY)}, [])
+        assert script.rankings(corpus, job) == rankings
 
 
 def test_an_sqlite_installation_moves_with_all_its_data(postgresql, tmp_path, monkeypatch):
