@@ -41,14 +41,23 @@ def insert(
         + fixed
         for row in rows
     ]
-    columns = [connection.ops.quote_name(field.column) for field in own + others]
     with connection.cursor() as cursor:
-        cursor.executemany(
-            f"INSERT INTO {model._meta.db_table} ({', '.join(columns)}) "
-            f"VALUES ({', '.join(['%s'] * len(columns))}) ON CONFLICT DO NOTHING",
-            values,
-        )
+        cursor.executemany(f"{insertion(model, own + others)} ON CONFLICT DO NOTHING", values)
         return int(cursor.rowcount)
+
+
+def insertion(model: type[models.Model], fields: Sequence[Any]) -> str:
+    """The statement for one row. SQLite and PostgreSQL quote names alike."""
+    quote = connection.ops.quote_name
+    return (
+        f"INSERT INTO {quote(model._meta.db_table)} ({', '.join(quote(own.column) for own in fields)}) "
+        f"VALUES ({', '.join(['%s'] * len(fields))})"
+    )
+
+
+def last_key(model: Any) -> int:
+    """Rows that are added from now on have higher keys."""
+    return int(model.objects.aggregate(last=models.Max("pk", default=0))["last"])
 
 
 def raw(name: str) -> models.Func:

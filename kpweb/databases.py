@@ -12,7 +12,7 @@ from django.core.management.color import no_style
 from django.db import connection, connections, transaction
 from django.db.migrations.executor import MigrationExecutor
 
-from annotation.bulk import batched
+from annotation.bulk import batched, insertion
 from extraction.errors import InputError
 from extraction.version import __version__
 
@@ -66,17 +66,14 @@ def _current(path: Path) -> Iterator[Any]:
 
 def _copy(source: Any, target: Any, progress: Progress) -> None:
     """Foreign keys are checked at the end of the transaction, so the order of tables is free."""
-    models, quote = apps.get_models(include_auto_created=True), target.ops.quote_name
+    models = apps.get_models(include_auto_created=True)
     with transaction.atomic(target.alias), target.cursor() as cursor:
         for statement in target.ops.sql_flush(no_style(), [own._meta.db_table for own in models]):
             cursor.execute(statement)
         for model in models:
             fields, table = model._meta.concrete_fields, model._meta.db_table
             rows = model._base_manager.using(source.alias).order_by("pk")
-            statement = (
-                f"INSERT INTO {quote(table)} ({', '.join(quote(own.column) for own in fields)}) "
-                f"VALUES ({', '.join(['%s'] * len(fields))})"
-            )
+            statement = insertion(model, fields)
             values = (
                 [
                     own.get_db_prep_save(value, target)

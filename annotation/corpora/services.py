@@ -8,7 +8,7 @@ from annotation.corpora.models import MAX_NAME_LENGTH, Corpus, Document
 from annotation.turns import in_turn
 from extraction.errors import InputError
 
-NAMES = "corpus names"
+NAMES = "corpus names"  # deleting frees one, and restoring takes one
 
 
 @in_turn(NAMES)

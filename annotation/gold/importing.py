@@ -9,10 +9,9 @@ from uuid import uuid4
 
 import msgspec
 from django.db import transaction
-from django.db.models import Max
 from django.utils import timezone
 
-from annotation.bulk import batched, insert
+from annotation.bulk import batched, insert, last_key
 from annotation.corpora.models import Corpus
 from annotation.corpora.services import lock
 from annotation.gold.models import GoldEntry, GoldSet
@@ -56,13 +55,13 @@ class GoldImport:
     def _publish(self, draft: GoldSet, name: str, version: int) -> int:
         """Its size, or 0 if it changes nothing."""
         earlier = self._corpus.gold_sets.filter(name=name)
-        own = draft.entries.aggregate(last=Max("pk"))["last"]
+        own = last_key(GoldEntry)  # what the draft gains after it is carried over
         while True:
             last = earlier.first()
             if last and not version:
                 self._carry_over(last, draft)
-            rivals = earlier.all() if version else filter(None, [last])
-            if any(_content(rival) == _content(draft) for rival in rivals):
+            rivals = [*earlier.all()] if version else [last] if last else []
+            if rivals and _content(draft) in map(_content, rivals):
                 draft.delete()
                 return 0
             draft.size = draft.entries.count()

@@ -6,13 +6,12 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 from itertools import chain, islice
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from django.db import transaction
-from django.db.models import Max
 
 from annotation.accounts.models import User
-from annotation.bulk import batched, insert
+from annotation.bulk import batched, insert, last_key
 from annotation.campaigns.models import Answer
 from annotation.campaigns.services.imports import AnswerImport
 from annotation.corpora import services
@@ -47,8 +46,7 @@ class Since(NamedTuple):
 
     @classmethod
     def now(cls) -> "Since":
-        models: tuple[Any, ...] = Document, Answer
-        return cls(*(own.objects.aggregate(last=Max("pk"))["last"] or 0 for own in models))
+        return cls(last_key(Document), last_key(Answer))
 
 
 def preview(sources: Sources, options: Options, report: Report) -> list[plain.Document]:

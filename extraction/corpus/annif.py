@@ -23,13 +23,14 @@ _URIS_FIRST = re.compile(rf"^{_URIS}[\t,;](?P<text>[^\t\n]*)", re.MULTILINE)
 def records(shelf: Shelf) -> Iterator[Record]:
     for subjects in [file for file in shelf if file.suffix == ".tsv"]:
         is_subjects = shelf.has(subjects.path.with_suffix(".txt")) and (
-            _subjects(subjects.start) or not subjects.start.strip()
+            _subjects(start := subjects.start) or not start.strip()
         )
         if is_subjects and (text := shelf.take(subjects.path.with_suffix(".txt"))):
             shelf.take(subjects.path)
             shelf.take(subjects.path.with_suffix(".key"))  # the same labels, without their URIs
             yield Record(str(text.path), partial(_with_subjects, text, subjects))
-    if short := [file for file in shelf if file.suffix == ".tsv" and _has_short_texts(file)]:
+    shapes = {file: _short_row(file.start) for file in shelf if file.suffix == ".tsv"}
+    if short := {file: shape for file, shape in shapes.items() if shape}:
         for file in short:
             shelf.take(file.path)
         vocabularies = [
@@ -44,7 +45,7 @@ def records(shelf: Shelf) -> Iterator[Record]:
                 "The subjects are URIs. To make them gold, import Annif's vocabulary TSV with the texts: "
                 "a URI and then its label on each line."
             )
-        yield from each(short, partial(_short_texts, labels))
+        yield from each(short, lambda file: _short_texts(labels, file, short[file]))
 
 
 def _subjects(text: str) -> list[tuple[str, str]]:
@@ -54,15 +55,12 @@ def _subjects(text: str) -> list[tuple[str, str]]:
     return [(uri, _unquoted(label)) for uri, label in pairs]
 
 
-def _has_short_texts(file: File) -> bool:
-    """Not if a header names more than their two columns: any table may hold links."""
-    rows = [line.split("\t") for line in file.start.splitlines() if "<" not in line]
-    is_table = any(len(row) > 2 and KNOWN.intersection(map(column_key, row)) for row in rows)
-    return not is_table and _short_row(file.start) is not None
-
-
 def _short_row(start: str) -> re.Pattern[str] | None:
     """The shape of its rows, if they are short texts. With one URI first, they are a vocabulary."""
+    # Any table may hold links, and its header then names more than two columns.
+    rows = [line.split("\t") for line in start.splitlines() if "<" not in line]
+    if any(len(row) > 2 and KNOWN.intersection(map(column_key, row)) for row in rows):
+        return None
     if _TEXT_FIRST.search(start):
         return _TEXT_FIRST
     has_several = any(row["uris"].count("<") > 1 for row in _URIS_FIRST.finditer(start))
@@ -82,9 +80,7 @@ def _with_subjects(text: File, subjects: File) -> Document:
     )
 
 
-def _short_texts(labels: Mapping[str, str], file: File) -> Iterator[Record]:
-    shape = _short_row(file.start) or _TEXT_FIRST
-
+def _short_texts(labels: Mapping[str, str], file: File, shape: re.Pattern[str]) -> Iterator[Record]:
     def read(line: str, is_heading: bool) -> Document:
         if row := shape.match(line):
             text, uris = row["text"], re.findall(r"<([^>]+)>", row["uris"])

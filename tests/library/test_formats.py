@@ -1,4 +1,4 @@
-"""Each format as people bring it, and each export read back."""
+"""Each format as people bring it."""
 
 import io
 import json
@@ -6,31 +6,14 @@ import json
 import docx
 import pytest
 from fpdf import FPDF
-from hypothesis import given
-from hypothesis import strategies as st
 
-from extraction.corpus import dates, writing
-from extraction.corpus.document import Annotation, Document, Label
-from extraction.corpus.files import named_file
-from extraction.corpus.reading import read_documents
-from extraction.corpus.shelf import Options, Report
+from extraction.corpus import dates
+from extraction.corpus.document import Document
+from extraction.corpus.shelf import Report
 from extraction.errors import InputError
 from extraction.spreadsheets import as_xlsx
-from tests.archives import as_bytes, zipped
-
-
-def read(files, report=None, **options):
-    sources = [
-        named_file(name, lambda own=own: io.BytesIO(as_bytes(own))) for name, own in files.items()
-    ]
-    return [*read_documents(sources, report or Report(), options=Options(**options), answers=True)]
-
-
-def marked(document):
-    return {
-        own.annotator: [(label.text, *label.spans) for label in own.keyphrases]
-        for own in document.annotations
-    }
+from tests.archives import zipped
+from tests.documents import marked, read
 
 
 def pdf(text, password=None):
@@ -312,52 +295,6 @@ def test_benchmarks_layouts(files):
     assert (own.text, own.keyphrases) == ("Tides (sea).", ["tides", "moon"])
 
 
-def written(form, documents, answers=False):
-    return {
-        f"out.{writing.FORMATS[form].suffix}": b"".join(
-            writing.FORMATS[form].write(documents, answers)
-        )
-    }
-
-
-@pytest.mark.parametrize("form", ["jsonl", "csv", "xlsx", "keys"])
-def test_gold_reads_back(form):
-    documents = [
-        Document("a", '=1, "é"\n\nSeas', split="test", keyphrases=["a; b", "-c"]),
-        Document("b", "Moons", keyphrases=["x, y"]),
-    ]
-    assert sorted(
-        (d.id, d.text, d.split, d.keyphrases) for d in read(written(form, documents))
-    ) == [(d.id, d.text, d.split, d.keyphrases) for d in documents]
-
-
-@pytest.mark.parametrize("form", ["jsonl", "brat", "labelstudio", "doccano"])
-@given(
-    words=st.lists(
-        st.sampled_from(["oil", "📉", "𝛼x", "é", "gas\r\n", "東京"]), min_size=1, max_size=6
-    )
-)
-def test_spans_read_back(form, words):
-    text = " ".join([*words, "prices", "fall"])
-    start = text.index("prices")
-    document = Document(
-        "a",
-        text,
-        annotations=[
-            Annotation(name, [Label("prices", [(start, start + 6)])]) for name in ("a1", "a2")
-        ],
-    )
-    (own,) = read(written(form, [document], True))
-    assert (own.id, own.text, marked(own)) == ("a", text, marked(document))
-
-
-def test_bio_tags_mark_every_occurrence_and_no_nested_phrase():
-    (content,) = written(
-        "bio", [Document("a", "Heat pumps hum. A pump", keyphrases=["pump", "heat pump"])]
-    ).values()
-    assert content.decode() == "# id = a\nHeat\tB\npumps\tI\nhum\tO\n.\tO\n\nA\tO\npump\tB\n\n"
-
-
 @pytest.mark.parametrize("name", ["frame.json", "frame.jsonl"])
 def test_a_data_frames_empty_cells_are_empty(name):
     rows = [{"id": n, "text": 'It says "x": NaN.', "keywords": float("nan")} for n in range(3000)]
@@ -365,37 +302,6 @@ def test_a_data_frames_empty_cells_are_empty(name):
     documents = read({name: content})
     assert len(documents) == 3000
     assert {(own.text, own.keyphrases) for own in documents} == {('It says "x": NaN.', None)}
-
-
-@pytest.mark.parametrize("row", ["{}\t{}", "{};{}", '"{}","{}"', " {} \t {}"])
-def test_annif_files_that_a_spreadsheet_saved(row):
-    vocabulary = "Subjects\n" + row.format("<http://x.org/1>", "cafés, small")
-    (long,) = read({"a.txt": "Tides.", "a.tsv": vocabulary})
-    short = "Exported today\n" + row.format("Bays, tides", "<http://x.org/1>")
-    (short,) = read({"v.tsv": vocabulary, "short.tsv": short}, report := Report())
-    assert long.keyphrases == short.keyphrases == ["cafés, small"]
-    assert short.text == "Bays, tides"
-    assert report.skipped == ["short.tsv, line 1: it is not a text with its subjects"]
-
-
-@pytest.mark.parametrize("row", ["{0}\t{1}\n", "{1}\t{0}\n"])
-def test_annif_files_with_headings_and_in_either_order(row):
-    tide, bay = "<http://x.org/1>", "<http://x.org/2>"
-    (long,) = read({"a.txt": "Tides.", "a.tsv": row.format("tide", tide)})
-    assert long.keyphrases == ["tide"]
-    rows = [("Our titles", ""), ("text", "subjects"), ("Bay tides", f"{tide} {bay}"), ("Fog", "")]
-    files = {
-        "short.tsv": "".join(row.format(*own) for own in rows),
-        "v.tsv": f"{tide}\ttide\n{bay}\tbay",
-    }
-    report = Report()
-    short = [(own.text, own.keyphrases) for own in read(files, report)]
-    assert (short, len(report.skipped)) == ([("Bay tides", ["tide", "bay"]), ("Fog", None)], 2)
-
-
-def test_a_table_with_links_in_angle_brackets_is_not_annifs():
-    (own,) = read({"a.tsv": "title\tlink\ttext\nTides\t<http://x.org/1>\tThe moon pulls."})
-    assert (own.text, own.meta) == ("Tides\n\nThe moon pulls.", {"link": "<http://x.org/1>"})
 
 
 def test_no_brat_annotation_is_dropped_in_silence():

@@ -4,10 +4,10 @@ from collections import defaultdict
 from collections.abc import Mapping
 
 from django.db import transaction
-from django.db.models import Count, F, Max, Min, OuterRef, Subquery
+from django.db.models import Count, F, Min, OuterRef, Subquery
 from django.db.models.functions import Coalesce
 
-from annotation.bulk import batched, insert
+from annotation.bulk import batched, insert, last_key
 from annotation.campaigns.models import Annotator, Answer, Campaign, Task
 from annotation.corpora.models import Corpus
 from annotation.corpora.services import lock
@@ -65,7 +65,7 @@ class AnswerImport:
             (tasks[key], people[answer.annotator], answer.keyphrases, flags)
             for key, answer, flags in answers
         ]
-        last = Answer.objects.aggregate(last=Max("pk", default=0))["last"]
+        last = last_key(Answer)
         insert(Answer, "task annotator keyphrases flags", rows, state=Answer.State.SUBMITTED)
         own = Answer.objects.filter(annotator=OuterRef("pk"), pk__gt=last).values("annotator")
         done = F("done") + Coalesce(Subquery(own.annotate(count=Count("pk")).values("count")), 0)
