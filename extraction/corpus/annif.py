@@ -3,21 +3,24 @@
 import re
 from collections.abc import Iterator, Mapping
 from functools import partial
+from itertools import chain
 
 from msgspec.structs import replace
 
 from extraction.corpus.columns import KNOWN, column_key
 from extraction.corpus.document import Document
 from extraction.corpus.files import MAX_FILE_BYTES, File
-from extraction.corpus.jsonl import lines
 from extraction.corpus.keyfiles import read_text
 from extraction.corpus.shelf import Record, Shelf, each, fail
 
 # A spreadsheet may have saved them with another separator, and quoted.
-_SUBJECT = re.compile(r'^ *"?(?=<|\w+:\S+\t)<?(\w+:[^\s>"]+)>?"? *[\t,;] *([^\t\n]*)', re.MULTILINE)
+# A quoted cell ends before any URI, since Annif's own files quote nothing and may have a stray mark.
+_CELL = r'(?P<text>"(?:[^"<]|"")*"(?=[\t,;]\s*"?<| *(?:\t|$))|[^\t\n]*)'
+_SUBJECT = re.compile(rf'^ *"?(?=<|\w+:\S+\t)<?(\w+:[^\s>"]+)>?"? *[\t,;] *{_CELL}', re.MULTILINE)
 _URIS = r' *"?(?P<uris>(?:<\w+:[^\s>]+> *)+)"? *'
-_TEXT_FIRST = re.compile(rf"^(?P<text>[^\t\n]*)[\t,;]{_URIS}(?:[\t,;].*)?$", re.MULTILINE)
-_URIS_FIRST = re.compile(rf"^{_URIS}[\t,;](?P<text>[^\t\n]*)", re.MULTILINE)
+_TEXT_FIRST = re.compile(rf"^{_CELL}[\t,;]{_URIS}(?:[\t,;].*)?$", re.MULTILINE)
+_URIS_FIRST = re.compile(rf"^{_URIS}[\t,;]{_CELL}", re.MULTILINE)
+_QUOTED = re.compile(r'"((?:[^"]|"")*)"')
 
 
 def records(shelf: Shelf) -> Iterator[Record]:
@@ -49,10 +52,10 @@ def records(shelf: Shelf) -> Iterator[Record]:
 
 
 def _subjects(text: str) -> list[tuple[str, str]]:
-    pairs = _SUBJECT.findall(text) or [
-        (row["uris"].strip("<> "), row["text"]) for row in _TEXT_FIRST.finditer(text)
-    ]
-    return [(uri, _unquoted(label)) for uri, label in pairs]
+    pairs = _SUBJECT.findall(text)
+    if not pairs and _short_row(text):  # the label comes first
+        pairs = [(row["uris"].strip("<> "), row["text"]) for row in _TEXT_FIRST.finditer(text)]
+    return [(uri, " ".join(_unquoted(label).split())) for uri, label in pairs]
 
 
 def _short_row(start: str) -> re.Pattern[str] | None:
@@ -68,7 +71,7 @@ def _short_row(start: str) -> re.Pattern[str] | None:
 
 
 def _unquoted(cell: str) -> str:
-    quoted = re.fullmatch(r'"((?:[^"]|"")*)"', cell := cell.strip())
+    quoted = _QUOTED.fullmatch(cell := cell.strip())
     return quoted[1].replace('""', '"') if quoted else cell
 
 
@@ -100,6 +103,21 @@ def _short_texts(labels: Mapping[str, str], file: File, shape: re.Pattern[str]) 
         )
 
     is_heading = True
-    for place, line in lines(file):
+    for place, line in _rows(file):
         is_heading = is_heading and not shape.match(line)
         yield Record(place, partial(read, line, is_heading))
+
+
+def _rows(file: File) -> Iterator[tuple[str, str]]:
+    """Its lines, with those of a quoted cell as one."""
+    held: list[tuple[int, str]] = []
+    for number, line in chain(enumerate(file.lines(), 1), [(0, "")]):
+        held.append((number, line))
+        if line and held[0][1].startswith('"') and not {"\t", "<"} & {*line}:
+            continue
+        whole = "".join(own for _, own in held)
+        is_one = (cell := _QUOTED.match(whole)) and cell.end() > len(whole) - len(line)
+        for first, row in [(held[0][0], whole)] if is_one else held:
+            if row.strip():
+                yield f"{file.path}, line {first}", row
+        held = []

@@ -35,3 +35,33 @@ def test_annif_files_with_headings_and_in_either_order(row):
 def test_a_table_with_links_in_angle_brackets_is_not_annifs():
     (own,) = read({"a.tsv": "title\tlink\ttext\nTides\t<http://x.org/1>\tThe moon pulls."})
     assert (own.text, own.meta) == ("Tides\n\nThe moon pulls.", {"link": "<http://x.org/1>"})
+
+
+def test_such_a_table_is_not_the_subjects_of_a_text_beside_it():
+    files = {"a.tsv": "title\tlink\ttext\nTides\t<http://x.org/1>\tThe moon.", "a.txt": "Fog."}
+    assert [(own.text, own.keyphrases) for own in read(files)] == [
+        ("Tides\n\nThe moon.", None),
+        ("Fog.", None),
+    ]
+
+
+@pytest.mark.parametrize("gap", ["\t", "\n", "\n\n"])
+def test_a_quoted_cell_may_hold_a_tab_or_a_line_break(gap):
+    vocabulary = f'<http://x.org/1>\t"neap{gap}tide"\n'
+    (long,) = read({"a.txt": "Tides.", "a.tsv": vocabulary})
+    (short,) = read({"v.tsv": vocabulary, "s.tsv": f'"Bays{gap}""Tides"""\t<http://x.org/1>\n'})
+    assert long.keyphrases == short.keyphrases == ["neap tide"]
+    assert short.text == f'Bays{gap}"Tides"'
+
+
+def test_a_stray_quotation_mark_joins_no_rows():
+    files = {
+        "v.tsv": '<http://x.org/1>\t"tide\n<http://x.org/2>\tbay"\n',
+        "s.tsv": '"Title\nA\t<http://x.org/1>\n"B\t\n"C\t<http://x.org/2>\nD"\t<http://x.org/2>\n',
+    }
+    assert [(own.text, own.keyphrases) for own in read(files)] == [
+        ("A", ['"tide']),
+        ('"B', None),
+        ('"C', ['bay"']),
+        ('D"', ['bay"']),
+    ]

@@ -18,7 +18,8 @@ def job(corpus, owner, monkeypatch):
 
 
 def test_the_page_shows_progress_and_then_goes_to_the_result(job, owner):
-    assert "No worker is running" in owner.get(job.get_absolute_url()).text
+    assert "No worker is running" in (page := owner.get(job.get_absolute_url()).text)
+    assert "<p>Waiting." in page
     work(3)
     page = owner.get(job.get_absolute_url()).text
     assert "25%" in page
