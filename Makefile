@@ -1,4 +1,4 @@
-PYTHON ?= python3
+PYTHON ?= $(shell tools/find-python)
 BIN := .venv/bin
 INPUTS := pyproject.toml constraints.txt package.json
 
@@ -19,16 +19,16 @@ lint: .venv/.dev
 
 # Needs uv. The file that it writes has versions only.
 pins:
-	uv pip compile pyproject.toml --all-extras --universal --python-version 3.11 \
+	uv pip compile pyproject.toml --all-extras --universal --python-version $$(cat .python-version) --upgrade \
 		--no-header --no-annotate --quiet --output-file constraints.txt
 
-$(BIN)/python:
-	$(PYTHON) -m venv .venv
+.venv/pyvenv.cfg: .python-version
+	"$(or $(PYTHON),$(error Python $(shell cat $<) is needed. Install it, and try again))" -m venv --clear .venv
 
-.venv/.app: $(INPUTS) | $(BIN)/python
+.venv/.app: $(INPUTS) .venv/pyvenv.cfg
 	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable .
 	touch $@
 
-.venv/.dev: $(INPUTS) | $(BIN)/python
+.venv/.dev: $(INPUTS) .venv/pyvenv.cfg
 	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable ".[dev]"
 	touch $@ .venv/.app

@@ -35,6 +35,8 @@ def serve(host: str, port: int, jobs: int, say: Callable[[str], None]) -> None:
         application,
         sockets=[listener],
         threads=8,
+        connection_limit=10_000,  # a browser holds six
+        asyncore_use_poll=True,
         recv_bytes=1 << 20,  # the default of 8 KB slows large uploads
         max_request_body_size=settings.MAX_UPLOAD_BYTES,
         ident="kpweb",
