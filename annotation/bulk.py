@@ -1,22 +1,14 @@
 """Many rows at once. Django's bulk_create spends ten times as long on each as the database does."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
-from typing import Any, TypeVar
+from collections.abc import Iterable, Sequence
+from typing import Any
 
 from django.db import connection, models
 from django.db.models.functions import Cast
 
 from annotation.fields import JsonField, as_json
 
-T = TypeVar("T")
 BATCH = 500
-
-
-def batched(items: Iterable[T], size: int = BATCH) -> Iterator[list[T]]:
-    rest = iter(items)
-    while batch := [*islice(rest, size)]:
-        yield batch
 
 
 def insert(

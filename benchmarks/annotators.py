@@ -91,7 +91,7 @@ def label_studio(
 
 def label_studio_server(bench: Bench) -> AbstractContextManager[int]:
     """As its `start` command serves it, on its default SQLite."""
-    program = peer(LABEL_STUDIO).with_name("label-studio")
+    program = peer(LABEL_STUDIO, version="3.13").with_name("label-studio")
     options = ["--no-browser", "--internal-host", "127.0.0.1", "--log-level", "ERROR"]
     folders = ("LABEL_STUDIO_BASE_DATA_DIR", "XDG_CONFIG_HOME", "XDG_CACHE_HOME")
     env = _NO_CALLS_HOME | dict.fromkeys(folders, mkdtemp(dir=bench.folder))

@@ -11,14 +11,14 @@ from dataclasses import dataclass
 from multiprocessing import get_context
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 from unittest.mock import patch
 
 import psutil
 
-T = TypeVar("T")
 CORPORA = {"Inspec": "Hulth2003.tar.gz", "KPCrowd": "500N-KPCrowd.zip"}
-PEERS = Path(__file__).parent.parent / ".venv-peers"
+ROOT = Path(__file__).parent.parent
+PEERS = ROOT / ".venv-peers"
 
 
 class Cost(NamedTuple):
@@ -39,7 +39,7 @@ class Bench:
     def kpweb(self, *arguments: object, out: Path | None = None) -> Cost:
         return self.run(sys.executable, "-m", "kpweb", *arguments, out=out)
 
-    def apart(self, work: "Callable[[Bench, int], T]", size: int) -> T:
+    def apart[T](self, work: Callable[[Bench, int], T], size: int) -> T:
         """In a new process, over a new installation."""
         with (
             TemporaryDirectory(dir=self.folder) as folder,
@@ -81,11 +81,12 @@ def seconds(call: Callable[[], object]) -> float:
     return time.perf_counter() - started
 
 
-def peer(*requirements: str) -> Path:
-    """The Python of an environment for this tool alone."""
+def peer(*requirements: str, version: str = "3.14") -> Path:
+    """The Python of an environment for this tool alone, in a `version` that the tool supports."""
     python = PEERS / requirements[0].partition("=")[0] / "bin/python"
     if not python.exists():
-        subprocess.run([sys.executable, "-m", "venv", python.parent.parent], check=True)
+        base = subprocess.check_output([ROOT / "tools/find-python", version], text=True).strip()
+        subprocess.run([base, "-m", "venv", python.parent.parent], check=True)
     subprocess.run([python, "-m", "pip", "install", "--quiet", *requirements], check=True)
     return python
 

@@ -125,7 +125,7 @@ def _trained(bench: Bench, inspec: list[Document], kpcrowd: list[Document]) -> T
 
 
 def _pke() -> Path:
-    python = peer(PKE, "--no-deps")
+    python = peer(PKE, "--no-deps", version="3.11")
     subprocess.run([python, "-m", "pip", "install", "--quiet", *PKE_NEEDS.split()], check=True)
     if subprocess.run([python, "-c", "import en_core_web_sm"], capture_output=True).returncode:
         subprocess.run([python, "-m", "spacy", "download", "en_core_web_sm"], check=True)

@@ -2,21 +2,16 @@
 
 import gc
 import os
-from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, islice
-from typing import TypeVar
-
-T = TypeVar("T")
-R = TypeVar("R")
 
 
 def cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return os.process_cpu_count() or 1
 
 
-def ordered_map(work: Callable[[T], R], items: Iterable[T], jobs: int) -> Iterator[R]:
-    """Like `map`. Unlike `Executor.map`, it takes items no faster than they are done."""
+def ordered_map[T, R](work: Callable[[T], R], items: Iterable[T], jobs: int) -> Iterator[R]:
+    """Like `map`. It starts processes only if there is more than one item."""
     rest = iter(items)
     first = list(islice(rest, 2))
     if jobs == 1 or len(first) < 2:
@@ -24,18 +19,11 @@ def ordered_map(work: Callable[[T], R], items: Iterable[T], jobs: int) -> Iterat
         return
 
     # These take longer to import than a short text takes to rank.
-    from concurrent.futures import Future, ProcessPoolExecutor
+    from concurrent.futures import ProcessPoolExecutor
     from multiprocessing import get_context
 
-    # Not fork: the caller may have threads.
     with ProcessPoolExecutor(jobs, get_context("spawn"), _prepare, (gc.get_threshold(),)) as pool:
-        pending: deque[Future[R]] = deque()
-        for item in chain(first, rest):
-            pending.append(pool.submit(work, item))
-            if len(pending) > 2 * jobs:
-                yield pending.popleft().result()
-        while pending:
-            yield pending.popleft().result()
+        yield from pool.map(work, chain(first, rest), buffersize=2 * jobs)
 
 
 def _prepare(collecting: tuple[int, int, int]) -> None:

@@ -107,7 +107,9 @@ class Training:
 
     def _within_limit(self, documents: Sequence[Document]) -> list[Document]:
         order = np.random.default_rng(0).permutation(len(documents))
-        fitting = order[np.cumsum([len(documents[n].text) for n in order]) <= MAX_CHARACTERS]
+        fitting = order[
+            np.cumsum([len(documents[n].text) for n in order.tolist()]) <= MAX_CHARACTERS
+        ]
         if len(fitting) < len(documents):
             self.notices.append(
                 f"Trained on a seeded sample of {len(fitting):,} of the {len(documents):,} documents."

@@ -3,6 +3,7 @@
 import sqlite3
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
+from itertools import batched
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +13,7 @@ from django.core.management.color import no_style
 from django.db import connection, connections, transaction
 from django.db.migrations.executor import MigrationExecutor
 
-from annotation.bulk import batched, insertion
+from annotation.bulk import insertion
 from extraction.errors import InputError
 from extraction.version import __version__
 

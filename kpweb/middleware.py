@@ -16,24 +16,6 @@ from annotation.rest.errors import error
 logger = logging.getLogger(__name__)
 Handler = Callable[[HttpRequest], HttpResponse]
 
-# The hash is of the one style element that Cytoscape writes. Pictures are saved through blobs.
-_POLICY = (
-    "default-src 'self'; style-src 'self' 'sha256-pgvDUBa4IjFA2yuSJ2cqcyxmNYJMborsd0ORcRv9vw8='; "
-    "img-src 'self' data: blob:; object-src 'none'; form-action 'self'; base-uri 'none'; "
-    "frame-ancestors 'none'"
-)
-
-
-def content_security_policy(get_response: Handler) -> Handler:
-    """Pages load nothing from other hosts, and run no script that a text could smuggle in."""
-
-    def middleware(request: HttpRequest) -> HttpResponse:
-        response = get_response(request)
-        response.headers.setdefault("Content-Security-Policy", _POLICY)
-        return response
-
-    return middleware
-
 
 def whole_page_login(get_response: Handler) -> Handler:
     """When a session ends, htmx would put the login page inside a part of the old page."""

@@ -21,7 +21,7 @@ class Runner:
             self._process = get_context("spawn").Process(target=_serve, args=[theirs])
             self._process.start()
 
-    def do(self, chunk: "Chunk", at_the_server: bool) -> str | None:
+    def do(self, chunk: Chunk, at_the_server: bool) -> str | None:
         """As `services.do` answers, or None if the process has died."""
         with suppress(EOFError, OSError):
             self._pipe.send((chunk, at_the_server))

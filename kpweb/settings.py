@@ -7,6 +7,7 @@ from typing import Any
 from urllib.parse import urlsplit
 
 import dj_database_url
+from django.utils.csp import CSP
 from redis import ConnectionPool
 
 from extraction.errors import InputError
@@ -41,6 +42,18 @@ if PUBLIC_URL.geturl():
     )  # too short for browsers' preload lists, which are hard to leave
     SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
 
+# Pages load nothing from other hosts, and run no script that a text could smuggle in.
+SECURE_CSP = {
+    "default-src": [CSP.SELF],
+    # The hash is of the one style element that Cytoscape writes.
+    "style-src": [CSP.SELF, "'sha256-pgvDUBa4IjFA2yuSJ2cqcyxmNYJMborsd0ORcRv9vw8='"],
+    "img-src": [CSP.SELF, "data:", "blob:"],  # pictures are saved through blobs
+    "object-src": [CSP.NONE],
+    "form-action": [CSP.SELF],
+    "base-uri": [CSP.NONE],
+    "frame-ancestors": [CSP.NONE],
+}
+
 INSTALLED_APPS = [
     "django.contrib.auth",
     "django.contrib.contenttypes",
@@ -51,7 +64,6 @@ INSTALLED_APPS = [
     "django.forms",
     "axes",
     "django_htmx",
-    "template_partials",
     "rest_framework",
     "drf_spectacular",
     "drf_spectacular_sidecar",
@@ -68,7 +80,7 @@ INSTALLED_APPS = [
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
-    "kpweb.middleware.content_security_policy",
+    "django.middleware.csp.ContentSecurityPolicyMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
@@ -97,7 +109,6 @@ TEMPLATES = [
             "builtins": [
                 "django.contrib.humanize.templatetags.humanize",
                 "django.templatetags.static",
-                "template_partials.templatetags.partials",
                 "kpweb.rendering",
             ],
         },
@@ -123,7 +134,6 @@ if _URL := os.environ.get("DATABASE_URL"):
         raise InputError("DATABASE_URL must be like postgresql://user:password@host/database.")
     DATABASES["default"] = dj_database_url.parse(_URL, conn_max_age=None, conn_health_checks=True)
     DATABASES["default"].setdefault("OPTIONS", {}).setdefault("connect_timeout", 10)
-DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 HUEY: dict[str, Any] = {"name": "kpweb", "results": False, "immediate": False}
 if _URL := os.environ.get("REDIS_URL"):

@@ -10,7 +10,6 @@ from contextlib import suppress
 from functools import partial
 from queue import LifoQueue
 from threading import Semaphore, Thread
-from typing import TypeVar
 from uuid import uuid4
 
 from django.db import Error, close_old_connections, connection
@@ -22,7 +21,6 @@ from annotation.outages import outage
 from kpweb.runner import Runner
 
 logger = logging.getLogger(__name__)
-T = TypeVar("T")
 
 RETRY_SECONDS = 5
 TIDY_SECONDS = 3600
@@ -81,7 +79,7 @@ class Worker:
             self._insist(tidying.tidy)
             time.sleep(TIDY_SECONDS)
 
-    def _insist(self, action: Callable[[], T]) -> T:
+    def _insist[T](self, action: Callable[[], T]) -> T:
         """Through an outage of the database."""
         while True:
             try:

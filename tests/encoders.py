@@ -20,7 +20,9 @@ def write_encoder(folder, seed=0):
         normalizers.BertNormalizer(),
         pre_tokenizers.BertPreTokenizer(),
     )
-    tokenizer.post_processor = processors.BertProcessing(("[SEP]", 2), ("[CLS]", 1))
+    tokenizer.post_processor = processors.TemplateProcessing(
+        [{"ids": [1]}, {"seq": "A"}, {"ids": [2]}]
+    )
     table = np.random.default_rng(seed).normal(size=(len(pieces), 16)).astype(np.float32)
     graph = helper.make_graph(
         [

@@ -39,7 +39,7 @@ def masc() -> list[Sentence]:
     return [
         sentence
         for sentence in sentences
-        if not any(map(_is_slip, true_case(sentence.words), sentence.tags))
+        if not any(map(_is_slip, true_case(sentence.words), sentence.tags, strict=True))
     ]
 
 

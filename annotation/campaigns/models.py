@@ -80,7 +80,7 @@ class Campaign(Deletable):
         return reverse("campaign", args=[self.pk])
 
     @property
-    def work(self) -> models.QuerySet["Task"]:
+    def work(self) -> models.QuerySet[Task]:
         """Its tasks, less practice and checks."""
         return self.tasks.filter(kind=Task.Kind.WORK)
 

@@ -1,5 +1,5 @@
 from datetime import datetime, timedelta
-from typing import Any, TypeVar
+from typing import Any
 
 from django.conf import settings
 from django.db import models
@@ -11,10 +11,9 @@ from extraction.corpus import document as library
 
 MAX_NAME_LENGTH = 200
 KEPT_DELETED = timedelta(days=30)
-M = TypeVar("M", bound=models.Model)
 
 
-class Present(models.Manager[M]):
+class Present[M: models.Model](models.Manager[M]):
     def get_queryset(self) -> models.QuerySet[M]:
         return super().get_queryset().filter(deleted=None)
 

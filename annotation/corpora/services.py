@@ -1,9 +1,10 @@
+from itertools import batched
 from random import Random
 
 from django.db import transaction
 
 from annotation.accounts.models import User
-from annotation.bulk import batched
+from annotation.bulk import BATCH
 from annotation.corpora.models import MAX_NAME_LENGTH, Corpus, Document
 from annotation.turns import in_turn
 from extraction.errors import InputError
@@ -72,7 +73,7 @@ def make_splits(corpus: Corpus, seed: int) -> None:
     fifth = round(len(keys) / 5)
     corpus.documents.update(split="train")
     for split, own in (("test", keys[:fifth]), ("validation", keys[fifth : 2 * fifth])):
-        for batch in batched(own):
+        for batch in batched(own, BATCH):
             Document.objects.filter(pk__in=batch).update(split=split)
     corpus.sizes = {"train": len(keys) - 2 * fifth, "validation": fifth, "test": fifth}
     corpus.save(update_fields=["sizes"])

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable
 from functools import cached_property
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -18,7 +18,6 @@ from extraction.evaluation.metrics import Evaluation, Scorer, score_together
 from extraction.evaluation.protocols import PROTOCOLS, Protocol
 from extraction.evaluation.verdicts import Miss, match_kinds, misses
 
-T = TypeVar("T")
 MAX_THRESHOLDS = 10
 
 
@@ -102,5 +101,5 @@ class Scoring:
             )
         return self._scorers[protocol, votes]
 
-    def _kept(self, make: Callable[[], T], *depends_on: object) -> T:
+    def _kept[T](self, make: Callable[[], T], *depends_on: object) -> T:
         return remembered(make, self.gold, self.split, self.present_only, self._size, *depends_on)

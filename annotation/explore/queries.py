@@ -3,11 +3,12 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cached_property, lru_cache
+from itertools import batched
 
 import msgspec
 import numpy as np
 
-from annotation.bulk import batched, raw
+from annotation.bulk import BATCH, raw
 from annotation.corpora.models import Corpus, Document
 from annotation.experiments.models import Run
 from extraction.exploration.collection import KINDS, Facts, Phrases, values_of
@@ -41,7 +42,7 @@ class Texts:
         self.matching = lru_cache(64)(self._matching)
 
     def read(self, numbers: Sequence[int]) -> Iterator[str]:
-        for batch in batched(self.keys[n] for n in numbers):
+        for batch in batched((self.keys[n] for n in numbers), BATCH):
             texts = dict(self.documents.filter(pk__in=batch).values_list("pk", "text"))
             yield from map(texts.__getitem__, batch)
 
@@ -68,7 +69,7 @@ class Texts:
         )
 
         def each() -> Iterator[list[str]]:
-            for numbers in batched(range(len(self.keys))):
+            for numbers in batched(range(len(self.keys)), BATCH):
                 rankings = run.rankings.filter(
                     document__in=[self.keys[n] for n in numbers], refusal=""
                 )

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from hashlib import blake2b
+from itertools import batched
 from typing import Any
 from uuid import uuid4
 
@@ -11,7 +12,7 @@ import msgspec
 from django.db import transaction
 from django.utils import timezone
 
-from annotation.bulk import batched, insert, last_key
+from annotation.bulk import BATCH, insert, last_key
 from annotation.corpora.models import Corpus
 from annotation.corpora.services import lock
 from annotation.gold.models import GoldEntry, GoldSet
@@ -100,7 +101,7 @@ class GoldImport:
     def _carry_over(self, last: GoldSet, draft: GoldSet) -> None:
         """More gold adds to the imported gold that there was."""
         draft.rule["files"] = [*last.rule.get("files", ()), *self._files]
-        for batch in batched(last.entries.values_list("pk", flat=True)):
+        for batch in batched(last.entries.values_list("pk", flat=True), BATCH):
             with transaction.atomic():
                 rows = GoldEntry.objects.filter(pk__in=batch).values_list("document", *_LABELS)
                 insert(GoldEntry, "document keyphrases votes variants", rows, gold_set=draft)

@@ -7,7 +7,7 @@ from extraction.evaluation.voting import Rule
 
 
 class WholeSets(models.Manager["GoldSet"]):
-    def get_queryset(self) -> models.QuerySet["GoldSet"]:
+    def get_queryset(self) -> models.QuerySet[GoldSet]:
         return super().get_queryset().filter(version__gt=0)
 
 

@@ -57,6 +57,6 @@ class Chunk(models.Model):
     class Meta:
         indexes = (models.Index(fields=["job", "done", "id"]),)
 
-    def while_held(self) -> models.QuerySet["Chunk"]:
+    def while_held(self) -> models.QuerySet[Chunk]:
         """This row, unless it has been taken from its worker."""
         return Chunk.objects.filter(pk=self.pk, worker=self.worker_id, attempts=self.attempts)

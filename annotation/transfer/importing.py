@@ -4,14 +4,14 @@ so that annotators go on saving, and it can be repeated after a crash: what is t
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
-from itertools import chain, islice
+from itertools import batched, chain, islice
 from pathlib import Path
 from typing import NamedTuple
 
 from django.db import transaction
 
 from annotation.accounts.models import User
-from annotation.bulk import batched, insert, last_key
+from annotation.bulk import BATCH, insert, last_key
 from annotation.campaigns.models import Answer
 from annotation.campaigns.services.imports import AnswerImport
 from annotation.corpora import services
@@ -45,7 +45,7 @@ class Since(NamedTuple):
     answer: int
 
     @classmethod
-    def now(cls) -> "Since":
+    def now(cls) -> Since:
         return cls(last_key(Document), last_key(Answer))
 
 
@@ -76,7 +76,7 @@ def import_documents(
     )
     added = 0
     with closing(Identities()) as identities:
-        for stored in _store(corpus, batched(chain([first], documents)), identities):
+        for stored in _store(corpus, batched(chain([first], documents), BATCH), identities):
             gold.add(stored)
             answers.add(stored)
             added += (new := sum(key > since.document for key in stored))
@@ -107,7 +107,7 @@ def sample_corpus(user: User) -> Corpus:
 
 
 def _store(
-    corpus: Corpus, batches: Iterator[list[plain.Document]], identities: Identities
+    corpus: Corpus, batches: Iterator[Sequence[plain.Document]], identities: Identities
 ) -> Iterator[dict[int, plain.Document]]:
     """For each batch: its documents by their keys."""
     latest = 0
@@ -116,7 +116,8 @@ def _store(
         """With what was there before, and what another import adds meanwhile."""
         nonlocal latest
         for batch in batched(
-            corpus.documents.filter(pk__gt=latest).values_list("pk", "name", "digest").iterator()
+            corpus.documents.filter(pk__gt=latest).values_list("pk", "name", "digest").iterator(),
+            BATCH,
         ):
             identities.remember(row[1:] for row in batch)
             latest = batch[-1][0]

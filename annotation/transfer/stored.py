@@ -14,7 +14,7 @@ from annotation.transfer.models import Block, Upload
 BLOCK_BYTES = 1 << 20
 
 
-def store(upload: Upload, files: Sequence["UploadedFile[Any]"]) -> None:
+def store(upload: Upload, files: Sequence[UploadedFile[Any]]) -> None:
     """In short transactions, so that annotators go on saving."""
     for rows in _batches(files):
         with transaction.atomic():
@@ -25,7 +25,7 @@ def opened(upload: Upload, file: int) -> IO[bytes]:
     return io.BufferedReader(_Blocks(upload, file), 1 << 16)
 
 
-def _batches(files: Sequence["UploadedFile[Any]"]) -> Iterator[list[tuple[int, int, bytes]]]:
+def _batches(files: Sequence[UploadedFile[Any]]) -> Iterator[list[tuple[int, int, bytes]]]:
     rows, size = [], 0
     for place, file in enumerate(files):
         for number, content in enumerate(iter(partial(file.read, BLOCK_BYTES), b"")):

@@ -28,7 +28,7 @@ MAX_REPORT_LINES = 200
 
 
 def receive(
-    files: Sequence["UploadedFile[Any]"], name: str, owner: User, corpus: Corpus | None
+    files: Sequence[UploadedFile[Any]], name: str, owner: User, corpus: Corpus | None
 ) -> Upload:
     """For `corpus`, or else for a new one, named after the first file if `name` is empty."""
     if corpus is None:
@@ -50,7 +50,7 @@ def receive(
     return upload
 
 
-def as_file(sent: "UploadedFile[Any]") -> File:
+def as_file(sent: UploadedFile[Any]) -> File:
     """For use within the request. Readers open a file several times, and Django's cannot be reopened."""
     if isinstance(sent, TemporaryUploadedFile):
         return named_file(str(sent.name), partial(Path(sent.temporary_file_path()).open, "rb"))

@@ -56,7 +56,7 @@ def read_documents(
     split: str | None = None,
     options: Options | None = None,
     answers: bool = False,
-) -> Generator[Document, None, None]:
+) -> Generator[Document]:
     """Documents, one at a time. Raises InputError if the sources hold none.
 
     With `answers`, a document has those of all its copies, since each person may have a file.

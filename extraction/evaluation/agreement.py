@@ -10,16 +10,13 @@ Two empty answers agree fully. A document with one answer does not count.
 from collections.abc import Callable, Container, Hashable, Iterable, Mapping, Sequence
 from functools import cached_property
 from itertools import combinations
-from typing import Generic, NamedTuple, TypeVar
+from typing import NamedTuple
 
 import numpy as np
 
 from extraction.corpus.document import Document
 from extraction.tables import Array
 from extraction.text.keys import phrase_key
-
-D = TypeVar("D", bound=Hashable)
-P = TypeVar("P", bound=Hashable)
 
 MATCHING: dict[str, Callable[[str], str]] = {
     "key": phrase_key,
@@ -35,7 +32,7 @@ class Score(NamedTuple):
     answers: int
 
 
-class Agreement(Generic[D, P]):
+class Agreement[D: Hashable, P: Hashable]:
     def __init__(self, answers: Mapping[D, Mapping[P, frozenset[str]]]) -> None:
         """`answers` are by document, then by person."""
         self._documents: list[D] = []
@@ -91,7 +88,11 @@ class Agreement(Generic[D, P]):
         observed = np.bincount(of_pair, (1 - self._masi) / self._partners[self._owners]) / sizes
         alpha = 1 - observed / (self._expected or 1)
         return dict(
-            zip(numbers, map(Score, dice.tolist(), alpha.tolist(), sizes.tolist()), strict=True)
+            zip(
+                numbers,
+                map(Score, dice.tolist(), alpha.tolist(), sizes.tolist(), strict=True),
+                strict=True,
+            )
         )
 
     @cached_property
@@ -115,12 +116,14 @@ class Agreement(Generic[D, P]):
 
 
 def _dice(shared: Array, a: Array, b: Array) -> Array:
-    return np.where(a + b == 0, 1, 2 * shared / np.maximum(a + b, 1))
+    dice: Array = np.where(a + b == 0, 1, 2 * shared / np.maximum(a + b, 1))
+    return dice
 
 
 def _masi(shared: Array, a: Array, b: Array) -> Array:
     monotonicity = (1 + (shared == a).astype(int) + (shared == b)) / 3
-    return np.where(a + b == 0, 1, monotonicity * shared / np.maximum(a + b - shared, 1))
+    masi: Array = np.where(a + b == 0, 1, monotonicity * shared / np.maximum(a + b - shared, 1))
+    return masi
 
 
 def agreement_of(

@@ -11,7 +11,7 @@ MAP and nDCG are always means.
 from collections.abc import Container, Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass, replace
 from itertools import compress
-from typing import NamedTuple, Self, TypeVar
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -21,8 +21,6 @@ from extraction.evaluation.protocols import PROTOCOLS, Protocol, Variants
 from extraction.tables import Array
 from extraction.text.keys import phrase_key
 from extraction.text.stems import Words
-
-K = TypeVar("K")
 
 CUTOFFS = (1, 5, 10, 15)
 MAX_CUTOFF = 1000
@@ -258,7 +256,7 @@ class Scorer:
         )
 
 
-def score_together(
+def score_together[K](
     scorers: Mapping[K, Scorer], rankings: Iterable[tuple[str, Sequence[str]]]
 ) -> dict[K, Evaluation]:
     """A document at a time, so that a run need not fit in memory, and a phrase is normalised once."""

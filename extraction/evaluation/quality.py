@@ -1,13 +1,13 @@
 """Signs of careless work, partial credit against known gold, and each annotator's reliability."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Hashable, Mapping, Sequence
 from statistics import fmean, median
 from typing import NamedTuple
 
 import numpy as np
 
 from extraction.corpus.document import Document
-from extraction.evaluation.agreement import Agreement, D, P, agreement_of
+from extraction.evaluation.agreement import Agreement, agreement_of
 from extraction.text.keys import phrase_key
 from extraction.text.stems import words
 from extraction.text.stopwords import FUNCTION_WORDS
@@ -60,7 +60,7 @@ def habits(flags_of_answers: Sequence[Collection[str]]) -> list[str]:
     return [flag for flag in dict.fromkeys(every) if every.count(flag) >= needed]
 
 
-def standings(
+def standings[D: Hashable, P: Hashable](
     agreement: Agreement[D, P], flags: Mapping[P, Sequence[Collection[str]]]
 ) -> dict[P, Standing]:
     """Each person's weight and flags; `flags` has the signs of each of their answers.

@@ -3,11 +3,9 @@
 from collections.abc import Callable
 from functools import lru_cache
 from pathlib import Path
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from extraction.tables import Tables
-
-T = TypeVar("T")
 
 MAX_SENSES = 10
 
@@ -34,13 +32,13 @@ class Knowledge:
         if row is None:
             return ()
         concepts, shares = self._senses[row][:MAX_SENSES], self._commonness[row][:MAX_SENSES]
-        return tuple(map(Sense, concepts.tolist(), shares.tolist()))
+        return tuple(map(Sense, concepts.tolist(), shares.tolist(), strict=True))
 
     def title(self, concept: int) -> str:
         return self._names.text(concept)
 
 
-def open_current(load: Callable[[Path], T], path: Path) -> T:
+def open_current[T](load: Callable[[Path], T], path: Path) -> T:
     """`load(path)`, kept until the file is replaced, so that a running server sees a rebuild."""
     stat = path.stat()
     opened: T = _opened(load, path, stat.st_ino, stat.st_mtime_ns)
@@ -48,5 +46,5 @@ def open_current(load: Callable[[Path], T], path: Path) -> T:
 
 
 @lru_cache(maxsize=4)
-def _opened(load: Callable[[Path], T], path: Path, *stamp: int) -> T:
+def _opened[T](load: Callable[[Path], T], path: Path, *stamp: int) -> T:
     return load(path)

@@ -6,7 +6,7 @@ import shutil
 from collections.abc import Sequence
 from functools import lru_cache
 from hashlib import file_digest
-from itertools import pairwise
+from itertools import chain, pairwise
 from pathlib import Path
 
 import numpy as np
@@ -38,9 +38,9 @@ class Encoder:
             with (weights := _weights_in(folder) or folder / _WEIGHTS[-1]).open("rb") as file:
                 self.digest = file_digest(file, "sha256").hexdigest()[:8]
             self._session = onnxruntime.InferenceSession(weights, options, ["CPUExecutionProvider"])
-            self._tokenizer = Tokenizer.from_file(str(folder / _TOKENIZER))
-            self._tokenizer.no_padding()
-            self._tokenizer.no_truncation()
+            tokenizer = Tokenizer.from_file(folder / _TOKENIZER)
+            tokenizer.padding = tokenizer.truncation = None
+            self._tokenizer = tokenizer.compile()
             self._special = self._tokenizer.encode("").ids
             self._inputs = [own.name for own in self._session.get_inputs()]
             _, self.size = self._read([0]).shape
@@ -57,13 +57,11 @@ class Encoder:
 
     def states(self, words: Sequence[str]) -> tuple[Array, Array]:
         """Each word's vector in its context, and its number of word pieces."""
-        valid = [word.encode(errors="replace").decode() for word in words]
-        encoded = self._tokenizer.encode(valid, is_pretokenized=True, add_special_tokens=False)
-        ids, owners = encoded.ids, np.array(encoded.word_ids, int)
-        sums, counts = (
-            np.zeros((len(words), self.size), np.float32),
-            np.bincount(owners, minlength=len(words)),
-        )
+        pieces = [self._pieces(word) for word in words]
+        ids = [*chain.from_iterable(pieces)]
+        counts = np.array([*map(len, pieces)], int)
+        owners = np.repeat(np.arange(len(words)), counts)
+        sums = np.zeros((len(words), self.size), np.float32)
         for start, stop in pairwise(
             np.linspace(0, len(ids), -(-len(ids) // WINDOW) + 1).astype(int)
         ):
@@ -71,6 +69,10 @@ class Encoder:
             sums[own] += np.add.reduceat(self._read(ids[start:stop]), firsts)
         sums /= np.maximum(counts, 1)[:, None]
         return sums, counts
+
+    def _pieces(self, word: str) -> list[int]:
+        valid = word.encode(errors="replace").decode()
+        return self._tokenizer.encode(valid, add_special_tokens=False).ids
 
     def _embed(self, phrase: str) -> Array:
         """Of length 1, and with no context."""

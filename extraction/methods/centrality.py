@@ -38,10 +38,8 @@ def degree(adjacent: Array) -> Array:
 def closeness(adjacent: Array) -> Array:
     """Equation 8, which is harmonic closeness: a node out of reach adds nothing."""
     distance, _ = _shortest_paths(adjacent)
-    nearness: Array = np.divide(1, distance, out=np.zeros(distance.shape), where=distance > 0).sum(
-        axis=1
-    )
-    return nearness / max(len(adjacent) - 1, 1)
+    nearness = np.divide(1, distance, out=np.zeros(distance.shape), where=distance > 0)
+    return np.asarray(nearness.sum(axis=1) / max(len(adjacent) - 1, 1))
 
 
 def betweenness(adjacent: Array) -> Array:
@@ -53,8 +51,7 @@ def betweenness(adjacent: Array) -> Array:
             1 + dependency, paths, out=np.zeros(distance.shape), where=distance == far
         )
         dependency += _spread(share, adjacent) * paths * (distance == far - 1)
-    through: Array = dependency.sum(axis=0) / 2
-    return through
+    return np.asarray(dependency.sum(axis=0) / 2)
 
 
 def hits(adjacent: Array) -> Array:

@@ -59,7 +59,8 @@ class Fast(Method, frozen=True, kw_only=True):
     def _rank(self, documents: Sequence[Analysis], top: int | None) -> Iterator[Ranking]:
         table, columns = self.table(documents)
         terms = weighted(table, columns, self.name, documents[0].language != ENGLISH)
-        scores = 1 / (1 + np.exp(-sum(values for _, values in terms)))
+        log_odds = np.asarray(sum(values for _, values in terms))
+        scores = 1 / (1 + np.exp(-log_odds))
         for keyphrases, numbers in table.rankings(scores, top):
             yield Ranking(keyphrases, explain=partial(_explain, table, terms, keyphrases, numbers))
 

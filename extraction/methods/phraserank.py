@@ -135,7 +135,9 @@ class PhraseGraphMethod(Method, frozen=True, kw_only=True):
         # Where preferences tie, as all do in PG, repetition decides before position.
         counts = np.array([len(candidate.spans) for candidate in candidates])
         best = np.lexsort((-counts, -preference))[: self.max_phrases]
-        return np.sort(best[np.cumsum([len(terms[i]) for i in best]) <= 4 * self.max_phrases])
+        return np.sort(
+            best[np.cumsum([len(terms[i]) for i in best.tolist()]) <= 4 * self.max_phrases]
+        )
 
     def pinned(self) -> Self:
         if self.relatedness == "auto":

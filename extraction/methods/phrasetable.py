@@ -89,7 +89,9 @@ class PhraseTable:
 
     def _read_tokens(self) -> None:
         """A mark is added at the end, so that every token has neighbours."""
-        rows = (map(_describer(d.language), d.tokens.words, d.tags) for d in self.documents)
+        rows = (
+            map(_describer(d.language), d.tokens.words, d.tags, strict=True) for d in self.documents
+        )
         self.words = np.frombuffer(b"".join(chain(*rows, [_describe("en", ".", "PUNCT")])), _WORD)
         self.kind = self.words["kind"].copy()
         self.lengths = np.array([len(document.tokens.words) for document in self.documents])
@@ -221,7 +223,7 @@ class PhraseTable:
         for document, (low, high) in zip(self.documents, pairwise(bounds), strict=True):
             text, own = document.text, by_phrase[low:high]
             written = [" ".join(text[start:end].split()) for (start, end), *_ in own]
-            yield [*map(Keyphrase, written, values[low:high], own)], numbers[low:high]
+            yield [*map(Keyphrase, written, values[low:high], own, strict=True)], numbers[low:high]
 
 
 def stable_hash(text: str) -> int:
@@ -231,7 +233,7 @@ def stable_hash(text: str) -> int:
 
 
 @lru_cache(maxsize=64)
-def _describer(language: str) -> "partial[bytes]":
+def _describer(language: str) -> partial[bytes]:
     return lru_cache(1 << 15)(partial(_describe, language))  # type: ignore[return-value]
 
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 from itertools import zip_longest
-from typing import Any, TypeVar
+from typing import Any
 
 from extraction.text.chunker import chunk
 from extraction.text.grammars import CONTENT_TAGS, tag_by_rules
@@ -16,7 +16,6 @@ from extraction.text.stopwords import ALSO_NOUNS, STOP_WORDS
 from extraction.text.tagger import tag
 from extraction.text.tokens import Tokens, tokenize, without_elisions
 
-T = TypeVar("T")
 Span = tuple[int, int]
 
 # Anything longer is a path, a formula or data.
@@ -71,7 +70,7 @@ class Analysis:
     @cached_property
     def content(self) -> list[bool]:
         """Whether a token is a word that can start or end a phrase."""
-        content = list(map(_is_english_content, self.tokens.words, self.tags))
+        content = list(map(_is_english_content, self.tokens.words, self.tags, strict=True))
         for token in self.barred:
             content[token] = False
         return content
@@ -80,7 +79,7 @@ class Analysis:
     def paragraphs(self) -> list[range]:
         return split_paragraphs(self.keys, self.sentences, set(line_starts(self.text, self.tokens)))
 
-    def shared(self, key: Hashable, compute: Callable[[], T]) -> T:
+    def shared[T](self, key: Hashable, compute: Callable[[], T]) -> T:
         """Work that several methods, or several settings of one, need only once."""
         if key not in self._shared:
             self._shared[key] = compute()
@@ -91,10 +90,10 @@ class Analysis:
         """Free what the methods have shared."""
         self._shared.clear()
 
-    def without(self, stop_keys: frozenset[str]) -> "Analysis":
+    def without(self, stop_keys: frozenset[str]) -> Analysis:
         """The same text, in which no phrase can hold these words or runs of words."""
 
-        def bar() -> "Analysis":
+        def bar() -> Analysis:
             longest, keys = max(key.count(" ") for key in stop_keys) + 1, self.keys
             runs = (
                 range(start, start + n)

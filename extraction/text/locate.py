@@ -62,7 +62,7 @@ def _pieces_of(token: str) -> list[Piece]:
     ]
 
 
-def _after_hyphen(part: "regex.Match[str]") -> bool:
+def _after_hyphen(part: regex.Match[str]) -> bool:
     return bool(part.string.endswith(("-", "‐", "‑"), 0, part.start()))
 
 

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
 from io import BytesIO
 from pathlib import Path, PurePosixPath
-from typing import Any, TypeVar
+from typing import Any
 
 import click
 
@@ -14,8 +14,6 @@ from extraction.corpus.document import Document
 from extraction.corpus.files import File
 from extraction.corpus.reading import read_documents
 from extraction.corpus.shelf import Options, Report
-
-T = TypeVar("T")
 
 inputs_argument = click.argument("inputs", metavar="INPUT...", nargs=-1, required=True, type=Path)
 split_option = click.option(
@@ -66,7 +64,7 @@ def documents_in(
     say(*report.lines())
 
 
-def counted(items: Iterable[T], unit: str, is_printed: bool = True) -> Iterator[T]:
+def counted[T](items: Iterable[T], unit: str, is_printed: bool = True) -> Iterator[T]:
     """Shows progress: as a running count on a terminal, and as a line now and then in a log."""
     if is_printed and sys.stdout.isatty():  # the data shows it
         yield from items

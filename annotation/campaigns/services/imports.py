@@ -2,12 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Mapping
+from itertools import batched
 
 from django.db import transaction
 from django.db.models import Count, F, Min, OuterRef, Subquery
 from django.db.models.functions import Coalesce
 
-from annotation.bulk import batched, insert, last_key
+from annotation.bulk import BATCH, insert, last_key
 from annotation.campaigns.models import Annotator, Answer, Campaign, Task
 from annotation.corpora.models import Corpus
 from annotation.corpora.services import lock
@@ -69,7 +70,7 @@ class AnswerImport:
         insert(Answer, "task annotator keyphrases flags", rows, state=Answer.State.SUBMITTED)
         own = Answer.objects.filter(annotator=OuterRef("pk"), pk__gt=last).values("annotator")
         done = F("done") + Coalesce(Subquery(own.annotate(count=Count("pk")).values("count")), 0)
-        for batch in batched(people.values()):
+        for batch in batched(people.values(), BATCH):
             Annotator.objects.filter(pk__in=batch).update(begun=done, done=done, submissions=done)
 
 
@@ -79,7 +80,7 @@ def _people(campaign: Campaign, answers: list[Annotation]) -> dict[str, int]:
     for answer in answers:
         first.setdefault(answer.annotator, answer)
     keys: dict[str, int] = {}
-    for names in batched(first):
+    for names in batched(first, BATCH):
         keys |= dict(campaign.annotators.filter(name__in=names).values_list("name", "pk"))
     for name, answer in first.items():
         if name not in keys:

@@ -133,7 +133,7 @@ def _field(parameter: Parameter) -> forms.Field:
     return (forms.IntegerField if parameter.type is int else forms.FloatField)(**limits, **shared)
 
 
-def gold_field() -> "forms.ModelChoiceField[GoldSet]":
+def gold_field() -> forms.ModelChoiceField[GoldSet]:
     return forms.ModelChoiceField(
         GoldSet.objects.none(), required=False, empty_label=None, label="Gold set"
     )

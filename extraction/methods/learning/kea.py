@@ -71,7 +71,8 @@ def _cuts(values: Array, gold: Array) -> Array:
         criterion="entropy", max_leaf_nodes=MAX_BINS, min_impurity_decrease=cost, random_state=0
     )
     nodes = tree.fit(values[:, None], gold).tree_
-    return np.sort(nodes.threshold[nodes.feature >= 0])
+    thresholds: Array = nodes.threshold[nodes.feature >= 0]
+    return np.sort(thresholds)
 
 
 def _hashes(table: PhraseTable) -> Array:

@@ -32,7 +32,8 @@ def patterns(table: PhraseTable) -> Array:
 
     def before(values: Array, steps: int = 1) -> Array:
         outside = opens[start] | opens[start - steps + 1]
-        return np.where(outside, 1, values[start - steps])
+        earlier: Array = np.where(outside, 1, values[start - steps])
+        return earlier
 
     def after(values: Array, steps: int = 1) -> Array:
         place = np.minimum(last + steps, len(opens) - 1)
