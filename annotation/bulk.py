@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from django.db import connection, models
+from django.db import connection, models, transaction
 from django.db.models.functions import Cast
 
 from annotation.fields import JsonField, as_json
@@ -45,6 +45,13 @@ def insertion(model: type[models.Model], fields: Sequence[Any]) -> str:
         f"INSERT INTO {quote(model._meta.db_table)} ({', '.join(quote(own.column) for own in fields)}) "
         f"VALUES ({', '.join(['%s'] * len(fields))})"
     )
+
+
+def delete_in_steps(rows: models.QuerySet[Any], step: int = BATCH) -> None:
+    """One large transaction would make annotators wait."""
+    while keys := [*rows.values_list("pk", flat=True)[:step]]:
+        with transaction.atomic():
+            rows.filter(pk__in=keys).delete()
 
 
 def last_key(model: Any) -> int:

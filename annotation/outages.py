@@ -1,11 +1,20 @@
 """Trouble with the machine, which is nobody's mistake and passes."""
 
 import errno
+import sqlite3
 
+import psycopg
 from django.db import Error, InterfaceError, OperationalError
 
 FULL = "The disk is full or cannot be written, so the last change was not stored. Free some space."
 AWAY = "The database is busy or cannot be reached, so the last change may not be stored."
+# The job queue raises the drivers' own errors, and not Django's.
+_CONNECTION_ERRORS = (
+    OperationalError,
+    InterfaceError,
+    psycopg.OperationalError,
+    sqlite3.OperationalError,
+)
 
 
 def outage(error: BaseException | None) -> str | None:
@@ -18,4 +27,4 @@ def outage(error: BaseException | None) -> str | None:
         return FULL
     # PostgreSQL's classes: connection, deadlock, resources, shutdown. A lost connection has no code.
     is_away = not code or code.startswith(("SQLITE_BUSY", "08", "40", "53", "57"))
-    return AWAY if is_away and isinstance(error, OperationalError | InterfaceError) else None
+    return AWAY if is_away and isinstance(error, _CONNECTION_ERRORS) else None

@@ -35,25 +35,20 @@ def rest(method: str, route: str, body: object = None) -> Any:
 
 
 def work() -> None:
-    from annotation.jobs import services
     from annotation.jobs.models import Job
+    from annotation.jobs.queue import HUEY
 
-    while chunk := services.claim("benchmark"):
-        services.do(chunk)
+    while task := HUEY.dequeue():
+        task.execute()
     if failed := Job.objects.filter(state=Job.State.FAILED).first():
         raise RuntimeError(failed.error)
 
 
 def forget() -> None:
-    """All that the site keeps between requests."""
-    from django.core.cache import cache as kept
+    """All that the site keeps in memory between requests."""
+    from annotation import caching
 
-    from annotation.campaigns import results
-    from annotation.explore import queries
-
-    kept.clear()
-    results._kept.cache_clear()
-    queries._texts.cache_clear()
+    caching.clear()
 
 
 def _whole(response: Any) -> Any:

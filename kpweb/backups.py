@@ -6,13 +6,13 @@ import zipfile
 import zlib
 from datetime import UTC, datetime
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from extraction.errors import InputError
 from extraction.home import make_home
 from extraction.version import __version__
 from kpweb import databases
 from kpweb.databases import Progress
+from kpweb.scratch import scratch_folder
 
 FORMAT = 1
 _ABOUT, _DATABASE = "kpweb-backup.json", "kpweb.sqlite3"
@@ -26,9 +26,9 @@ def back_up(path: Path, progress: Progress, resources: tuple[str, ...] = _RESOUR
             f"{path} cannot be written: name a new file, or an earlier backup, in a folder that exists."
         )
     about = {"format": FORMAT, "kpweb": __version__, "made": datetime.now(UTC).isoformat()}
-    with TemporaryDirectory(dir=path.parent, prefix=".kpweb-") as folder:
-        databases.dump(dump := Path(folder, _DATABASE), progress)
-        (draft := Path(folder, "draft")).touch(0o600)
+    with scratch_folder(path.parent) as folder:
+        databases.dump(dump := folder / _DATABASE, progress)
+        (draft := folder / "draft").touch(0o600)
         with zipfile.ZipFile(draft, "w", strict_timestamps=False) as archive:
             archive.writestr(_ABOUT, json.dumps(about))
             progress("Compressing the database")
@@ -51,7 +51,7 @@ def set_aside(occasion: str, resources: tuple[str, ...] = _RESOURCES) -> Path:
 
 def restore(path: Path, progress: Progress) -> None:
     """Nothing changes until the whole backup has been read."""
-    with TemporaryDirectory(dir=make_home(), prefix=".restoring-") as folder:
+    with scratch_folder() as folder:
         try:
             with zipfile.ZipFile(path) as archive:
                 if json.loads(archive.read(_ABOUT))["format"] > FORMAT:
@@ -60,8 +60,8 @@ def restore(path: Path, progress: Progress) -> None:
                 archive.extractall(folder)
         except (zipfile.BadZipFile, zlib.error, EOFError, KeyError, TypeError, ValueError) as error:
             raise InputError(f"{path} is damaged, or is no kpweb backup.") from error
-        databases.load(Path(folder, _DATABASE), progress)
-        for file in _found(Path(folder), _RESOURCES):
+        databases.load(folder / _DATABASE, progress)
+        for file in _found(folder, _RESOURCES):
             target = make_home() / file.relative_to(folder)
             target.parent.mkdir(parents=True, exist_ok=True)
             file.chmod(0o600)

@@ -8,10 +8,12 @@ from pathlib import Path
 from typing import Any
 
 from django.apps import apps
+from django.apps.registry import Apps
 from django.core.management import call_command
 from django.core.management.color import no_style
 from django.db import connection, connections, transaction
 from django.db.migrations.executor import MigrationExecutor
+from django.db.migrations.loader import MigrationLoader
 
 from annotation.bulk import insertion
 from extraction.errors import InputError
@@ -40,34 +42,40 @@ def dump(path: Path, progress: Progress) -> None:
         with closing(sqlite3.connect(path)) as copy:
             connection.connection.backup(copy)
         return
-    with _current(path) as target, transaction.atomic():
+    # As it is, and not as this version would have it, since this may precede an upgrade.
+    loader = MigrationLoader(connection)
+    applied = [*loader.applied_migrations]
+    with _opened(path) as target, transaction.atomic():
         connection.cursor().execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY")
-        _copy(connection, target, progress)
+        executor = MigrationExecutor(target)
+        everything = executor.migration_plan(loader.graph.leaf_nodes())
+        plan = [step for step in everything if (step[0].app_label, step[0].name) in applied]
+        _copy(executor.migrate(None, plan).apps, connection, target, progress)
 
 
 def load(path: Path, progress: Progress) -> None:
     """Replace all rows of our database with those of a dump, or else change nothing."""
-    with _current(path) as source:
-        _copy(source, connection, progress)
+    with _opened(path) as source:
+        schema_of(source, "The backup")
+        call_command("migrate", database=source.alias, interactive=False, verbosity=0)
+        _copy(apps, source, connection, progress)
 
 
 @contextmanager
-def _current(path: Path) -> Iterator[Any]:
-    """A connection to an SQLite file, which is migrated to this version."""
+def _opened(path: Path) -> Iterator[Any]:
+    """A connection to an SQLite file."""
     given = {"default": {"ENGINE": "django.db.backends.sqlite3", "NAME": str(path)}}
     connections.settings["dump"] = connections.configure_settings(given)["default"]
     try:
-        schema_of(connections["dump"], "The backup")
-        call_command("migrate", database="dump", interactive=False, verbosity=0)
         yield connections["dump"]
     finally:
         connections["dump"].close()
         del connections["dump"], connections.settings["dump"]
 
 
-def _copy(source: Any, target: Any, progress: Progress) -> None:
+def _copy(schema: Apps, source: Any, target: Any, progress: Progress) -> None:
     """Foreign keys are checked at the end of the transaction, so the order of tables is free."""
-    models = apps.get_models(include_auto_created=True)
+    models = schema.get_models(include_auto_created=True)
     with transaction.atomic(target.alias), target.cursor() as cursor:
         for statement in target.ops.sql_flush(no_style(), [own._meta.db_table for own in models]):
             cursor.execute(statement)

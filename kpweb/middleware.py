@@ -52,7 +52,14 @@ def _named(request: HttpRequest, raised: BaseException | None) -> HttpResponse |
         logger.warning(problem)
     else:
         return None
-    if request.path.startswith("/api/") or request.content_type == "application/json":
+    return problem_response(request.path, request.content_type, status, code, problem)
+
+
+def problem_response(
+    path: str, content_type: str | None, status: int, code: str, problem: str
+) -> HttpResponse:
+    """JSON or a page, whichever the request's path and type call for."""
+    if path.startswith("/api/") or content_type == "application/json":
         return JsonResponse(error(code, problem), status=status)
     # Without the request, so that the page needs no database.
     return HttpResponse(render_to_string("problem.html", {"problem": problem}), status=status)

@@ -1,46 +1,32 @@
 """Settings are safe as they stand. The few that vary come from the environment."""
 
-import os
 from datetime import timedelta
 from pathlib import Path
-from typing import Any
-from urllib.parse import urlsplit
 
-import dj_database_url
 from django.utils.csp import CSP
-from redis import ConnectionPool
 
-from extraction.errors import InputError
-from extraction.home import make_home
+from kpweb import environment
 from kpweb.secret import secret_key
 
-HOME = make_home()
+HOME = environment.writable_home()
 # A wheel carries templates/ and static/ inside the package; a checkout has them beside it.
 _PACKAGE = Path(__file__).parent
 _ASSETS = _PACKAGE if (_PACKAGE / "templates").is_dir() else _PACKAGE.parent
 
 SECRET_KEY = secret_key(HOME / "secret-key")
-DEBUG = os.environ.get("KPWEB_DEBUG") == "1"
-ALLOWED_HOSTS = [
-    "localhost",
-    "127.0.0.1",
-    "[::1]",
-    *os.environ.get("KPWEB_HOSTS", "").replace(",", " ").split(),
-]
+DEBUG = environment.debug()
+ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *environment.hosts()]
 # Where a team reaches the site, through a proxy that ends TLS.
-PUBLIC_URL = urlsplit(os.environ.get("KPWEB_URL", "").rstrip("/"))
-PROXY = os.environ.get("KPWEB_PROXY", "127.0.0.1")
-if PUBLIC_URL.geturl():
-    if PUBLIC_URL.scheme != "https" or not PUBLIC_URL.hostname or PUBLIC_URL.path:
-        raise InputError("KPWEB_URL must be like https://kpweb.example.org, with no path.")
+PUBLIC_URL = environment.public_url()
+PROXY = environment.proxy()
+if PUBLIC_URL.hostname:
     ALLOWED_HOSTS.append(PUBLIC_URL.hostname)
     CSRF_TRUSTED_ORIGINS = [PUBLIC_URL.geturl()]
     SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = True
     SECURE_SSL_HOST, SECURE_REDIRECT_EXEMPT = PUBLIC_URL.netloc, ["^healthz$"]
-    SECURE_HSTS_SECONDS = (
-        30 * 24 * 3600
-    )  # too short for browsers' preload lists, which are hard to leave
-    SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
+    SECURE_HSTS_SECONDS = 30 * 24 * 3600
+    # These two ask for includeSubDomains and preload, which would bind sites that are not ours.
+    SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
 
 # Pages load nothing from other hosts, and run no script that a text could smuggle in.
 SECURE_CSP = {
@@ -116,44 +102,18 @@ TEMPLATES = [
 ]
 FORM_RENDERER = "kpweb.rendering.FormRenderer"
 
-DATABASES: dict[str, Any] = {
-    "default": {
-        "ENGINE": "django.db.backends.sqlite3",
-        "NAME": HOME / "kpweb.sqlite3",
-        # The server and the worker both write. Each takes the lock up front, and waits its turn.
-        "OPTIONS": {
-            "transaction_mode": "IMMEDIATE",
-            "timeout": 60,
-            "init_command": "PRAGMA journal_mode=WAL; PRAGMA secure_delete=ON",
-        },
-        "CONN_MAX_AGE": None,
-    }
-}
-if _URL := os.environ.get("DATABASE_URL"):
-    if not _URL.startswith(("postgres://", "postgresql://")):
-        raise InputError("DATABASE_URL must be like postgresql://user:password@host/database.")
-    DATABASES["default"] = dj_database_url.parse(_URL, conn_max_age=None, conn_health_checks=True)
-    DATABASES["default"].setdefault("OPTIONS", {}).setdefault("connect_timeout", 10)
+DATABASES = {"default": environment.database(HOME)}
+QUEUE_FILE = HOME / "queue.sqlite3"
+REDIS_URL = environment.redis_url()
+# Set by `kpweb worker` where it may be on another machine than the server.
+IS_REMOTE_WORKER = False
 
-HUEY: dict[str, Any] = {"name": "kpweb", "results": False, "immediate": False}
-if _URL := os.environ.get("REDIS_URL"):
-    _POOL = ConnectionPool.from_url(_URL, socket_connect_timeout=1, socket_timeout=3)
-    HUEY |= {"huey_class": "huey.RedisHuey", "connection_pool": _POOL}
-else:
-    HUEY |= {"huey_class": "huey.SqliteHuey", "filename": str(HOME / "queue.sqlite3")}
-
-CACHES = {
-    "default": {
-        "BACKEND": "django.core.cache.backends.locmem.LocMemCache",
-        "OPTIONS": {"MAX_ENTRIES": 300},
-    },
-    "rates": {"BACKEND": "django.core.cache.backends.locmem.LocMemCache", "LOCATION": "rates"},
-}
+CACHE_BYTES = environment.cache_bytes()
 REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": ["annotation.accounts.tokens.Bearer"],
     "DEFAULT_PERMISSION_CLASSES": ["annotation.rest.base.MayUse"],
     "DEFAULT_THROTTLE_CLASSES": ["annotation.rest.base.RateLimit"],
-    "DEFAULT_THROTTLE_RATES": {"requests": os.environ.get("KPWEB_RATE_LIMIT", "1200/minute")},
+    "DEFAULT_THROTTLE_RATES": {"requests": environment.rate_limit()},
     "NUM_PROXIES": 0,
     "DEFAULT_PARSER_CLASSES": ["annotation.rest.base.BoundedJson"],
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
@@ -217,7 +177,11 @@ TIME_ZONE = "UTC"
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "handlers": {"stderr": {"class": "logging.StreamHandler"}},
+    "filters": {
+        "outages": {"()": "kpweb.logs.NameOutages"},
+        "repeats": {"()": "kpweb.logs.OnceAMinute"},
+    },
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "filters": ["outages", "repeats"]}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {
         "django": {"handlers": [], "level": "ERROR"},

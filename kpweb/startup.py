@@ -10,6 +10,7 @@ from django.db import connection
 from filelock import FileLock
 
 from extraction.home import make_home
+from kpweb import occupancy, scratch
 from kpweb.backups import set_aside
 from kpweb.databases import schema_of
 
@@ -18,20 +19,25 @@ _MIGRATING = 0x6B70  # any number that other programs in the database do not loc
 
 def start(say: Callable[[str], None] = lambda line: None) -> None:
     os.environ["DJANGO_SETTINGS_MODULE"] = "kpweb.settings"
+    django.setup()
+    from annotation.jobs.queue import HUEY
+
+    occupancy.share()
+    scratch.remove_abandoned()
     with _alone():
         applied, lacking = schema_of(connection, "The database")
-        if applied and lacking and connection.vendor == "sqlite":
+        if applied and lacking:
             kept = set_aside("upgrade", resources=())
             say(f"Upgrading the database. It is kept as it was in {kept}.")
         if lacking:
             call_command("migrate", interactive=False, verbosity=0)
+        HUEY.storage.initialize_schema()
 
 
 @contextmanager
 def _alone() -> Iterator[None]:
     """Several commands may start at once, and with PostgreSQL on several machines."""
     with FileLock(make_home() / "migrate.lock"):
-        django.setup()
         try:
             if connection.vendor == "postgresql":
                 connection.cursor().execute("SELECT pg_advisory_lock(%s)", [_MIGRATING])

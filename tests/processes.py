@@ -9,6 +9,8 @@ import time
 from contextlib import contextmanager
 from threading import Thread
 
+import psutil
+
 KPWEB = (sys.executable, "-m", "kpweb")
 
 
@@ -57,6 +59,17 @@ class Server:
         self.process.kill()
         self.process.wait()
 
+    def child(self, word):
+        """The process that has this word in its command: "worker" or "research"."""
+
+        def find():
+            children = psutil.Process(self.process.pid).children()
+            return [
+                c for c in children if is_alive(c) and any(word in arg for arg in c.cmdline()[1:])
+            ]
+
+        return until(find)[0]
+
     def restart(self):
         self.start()
         self._keep_log()
@@ -92,6 +105,13 @@ def until(condition, seconds=120):
         assert time.monotonic() < end, "It did not happen in time."
         time.sleep(0.02)
     return value
+
+
+def is_alive(process):
+    try:
+        return process.status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False
 
 
 def free_port():

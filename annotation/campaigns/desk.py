@@ -1,15 +1,18 @@
 """All that an annotator's page is told. Other people's labels and a check's gold never pass through here."""
 
-from functools import lru_cache
 from typing import Any
 
 import msgspec
 from django.urls import reverse
 
+from annotation.caching import cached
 from annotation.campaigns.markup import rendered
 from annotation.campaigns.models import Answer, Campaign, Task
 from annotation.campaigns.services.answers import obstacle
-from annotation.experiments.queries import keyphrases_of
+from annotation.corpora.models import Document
+from annotation.experiments.models import Run
+from annotation.experiments.queries import keyphrases_of, located
+from extraction.methods.base import Keyphrase
 from extraction.text.keys import phrase_key
 from extraction.text.locate import pattern, pieces
 
@@ -22,7 +25,7 @@ def assignment(answer: Answer) -> dict[str, Any]:
         answer.annotator.campaign,
         answer.task.document,
     )
-    suggested = keyphrases_of(campaign.suggestions, document) if campaign.suggestions else None
+    suggested = _suggested(campaign.suggestions, document) if campaign.suggestions else []
     if answer.task.kind == Task.Kind.PRACTICE:
         practised = annotator.practised + (
             answer.state in {Answer.State.CLAIMED, Answer.State.LAPSED}
@@ -37,10 +40,8 @@ def assignment(answer: Answer) -> dict[str, Any]:
     return {
         "url": reverse("answer", args=[campaign.pk, answer.pk]),
         "text": document.text,
-        "pieces": _pieces(document.text),
-        "suggestions": [
-            phrase.spans[0] for phrase in (suggested or [])[:SUGGESTED] if phrase.spans
-        ],
+        "pieces": _pieces(document),
+        "suggestions": [phrase.spans[0] for phrase in suggested if phrase.spans],
         "pool": answer.task.pool,
         "progress": progress,
         "problem": obstacle(answer),
@@ -78,7 +79,12 @@ def solution(answer: Answer) -> dict[str, Any] | None:
     return {"credit": answer.credit, "expected": expected}
 
 
-# Several people get the same documents at about the same time.
-@lru_cache(maxsize=256)
-def _pieces(text: str) -> msgspec.Raw:
-    return msgspec.Raw(msgspec.json.encode(pieces(text)))
+def _suggested(run: Run, document: Document) -> list[Keyphrase]:
+    keyphrases = keyphrases_of(run, document, SUGGESTED) or []
+    return located(keyphrases, document.text) if run.is_foreign else keyphrases
+
+
+def _pieces(document: Document) -> msgspec.Raw:
+    """Several people get the same documents at about the same time."""
+    encoded = cached(lambda: msgspec.json.encode(pieces(document.text)), "pieces", document.text)
+    return msgspec.Raw(encoded)

@@ -2,13 +2,13 @@
 
 import time
 from collections import defaultdict
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from threading import Lock
 from typing import NamedTuple
 
 from django.db.models import QuerySet
 
+from annotation.caching import cached, key_of
 from annotation.campaigns.models import Answer, Campaign, Task
 from extraction.evaluation.agreement import Agreement, Score
 from extraction.evaluation.quality import Standing, standings
@@ -79,35 +79,33 @@ class Figures(NamedTuple):
 
 
 @dataclass
-class _Kept:
-    """Not in Django's cache, which would unpickle a whole campaign for each page."""
+class _Edition:
+    """Which of a campaign's figures are shown, and until when."""
 
-    lock: Lock = field(default_factory=Lock)
-    figures: Figures | None = None
     submissions: int = 0
     fresh_until: float = 0
 
 
-@lru_cache(maxsize=8)
-def _kept(*campaign: object) -> _Kept:
-    return _Kept()
+@lru_cache(maxsize=1000)
+def _edition(campaign: str) -> _Edition:
+    return _Edition()
 
 
 def figures(campaign: Campaign) -> Figures:
     """They may lag behind new answers, but never behind an exclusion or an erasure."""
     people = [*campaign.annotators.values_list("pk", "excluded", "submissions")]
-    counted = tuple((key, excluded) for key, excluded, submissions in people if submissions)
-    kept, submissions = (
-        _kept(campaign.pk, campaign.created, campaign.size, counted),
-        sum(row[2] for row in people),
-    )
-    with kept.lock:
-        started = time.monotonic()
-        if not kept.figures or (kept.submissions != submissions and started >= kept.fresh_until):
-            kept.figures, kept.submissions = _figures(campaign), submissions
-            spent = time.monotonic() - started
-            kept.fresh_until = started + spent / _BUSY_SHARE if spent > 0.1 else 0
-        return kept.figures
+    counted = [(key, excluded) for key, excluded, submissions in people if submissions]
+    edition = _edition(subject := key_of(campaign, campaign.size, counted))
+    if time.monotonic() >= edition.fresh_until:
+        edition.submissions = sum(submissions for _, _, submissions in people)
+
+    def make() -> Figures:
+        started, made = time.monotonic(), _figures(campaign)
+        spent = time.monotonic() - started
+        edition.fresh_until = started + spent / _BUSY_SHARE if spent > 0.1 else 0
+        return made
+
+    return cached(make, "figures", subject, edition.submissions)
 
 
 def _figures(campaign: Campaign) -> Figures:

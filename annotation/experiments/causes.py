@@ -20,13 +20,10 @@ class Causes:
             PROTOCOLS[DEFAULT_PROTOCOL] if report.protocol.precision_only else report.protocol
         )
         scored = set(report.evaluations[0][self.protocol.name].ids)
+        by_run = report.scoring.misses(report.runs, self.protocol, report.cutoff)
         self._missed = {
-            str(run.pk): [
-                own
-                for own in report.scoring.misses(run, self.protocol, report.cutoff)
-                if own.document in scored
-            ]
-            for run in report.runs
+            str(run.pk): [own for own in missed if own.document in scored]
+            for run, missed in zip(report.runs, by_run, strict=True)
         }
         self.size = int(report.evaluations[0][self.protocol.name].sizes.sum())
         self.run = report.controls.pick("run", "Method", report.run_choices)

@@ -64,7 +64,7 @@ def _by_threshold(report: Report) -> Iterator[Chart]:
         return
     means = {}
     with suppress(InputError):  # a threshold that leaves no gold, as all above it would
-        by_run = [scoring.by_threshold(run, PROTOCOLS[column.protocol]) for run in report.runs]
+        by_run = scoring.by_threshold(report.runs, PROTOCOLS[column.protocol])
         for votes in scoring.thresholds():
             means[votes] = [report.in_view(own[votes]).mean(column.metric) for own in by_run]
     if not means:

@@ -1,7 +1,9 @@
+import msgspec
 from django.db import models
 from django.urls import reverse
 
 from annotation.corpora.models import Corpus, Document
+from annotation.experiments.packing import Unpacked
 from annotation.fields import JsonField
 from annotation.gold.models import GoldSet
 from annotation.jobs.models import Job
@@ -20,6 +22,8 @@ class Run(models.Model):
     versions = JsonField()
     notices = JsonField(default=list)  # what its file had wrong, or its method refused
     is_context = models.BooleanField(default=False)  # a plain baseline that every report shows
+    # The baseline that has the very same rankings, which are then not stored again.
+    same_as = models.ForeignKey("self", models.CASCADE, null=True, related_name="+")
     created = models.DateTimeField(auto_now_add=True)
     finished = models.DateTimeField(null=True)
 
@@ -34,11 +38,16 @@ class Run(models.Model):
         """It was uploaded or cross-validated, so there are only its phrases."""
         return not self.method
 
+    @property
+    def rankings(self) -> models.QuerySet[Ranking]:
+        found = Ranking.objects.filter(run=self.same_as_id or self.pk)
+        return found.filter(document__split=self.split) if self.same_as_id and self.split else found
+
 
 class Ranking(models.Model):
-    run = models.ForeignKey(Run, models.CASCADE, related_name="rankings")
+    run = models.ForeignKey(Run, models.CASCADE, related_name="stored_rankings", db_index=False)
     document = models.ForeignKey(Document, models.CASCADE, related_name="rankings")
-    keyphrases = JsonField()  # as in run JSONL
+    packed = models.BinaryField()  # its phrases; see packing.py
     seen = models.BooleanField(default=False)  # by the model, in training
     refusal = models.TextField(blank=True)
 
@@ -48,7 +57,22 @@ class Ranking(models.Model):
         )
         indexes = (
             models.Index(fields=["run"], condition=models.Q(seen=True), name="seen_rankings"),
+            models.Index(fields=["run"], condition=~models.Q(refusal=""), name="refused_rankings"),
         )
+
+    def records(self) -> object:
+        """Its phrases, as in run JSONL."""
+        return msgspec.to_builtins(Unpacked(self.packed, self.document.text).records())
+
+
+class StoredResult(models.Model):
+    """Scores of a block of documents, or a long document's graph. It can be worked out again."""
+
+    key = models.CharField(max_length=32, unique=True)
+    stamp = models.CharField(max_length=32, blank=True)
+    corpus = models.ForeignKey(Corpus, models.CASCADE, related_name="+")
+    created = models.DateTimeField(auto_now_add=True)
+    content = models.BinaryField()
 
 
 class Comparison(models.Model):

@@ -69,7 +69,7 @@ def start(corpus: Corpus, name: str, owner: User) -> Job:
 
 def _thesis(report: Report) -> dict[str, Any]:
     assert report.scoring
-    present = Scoring(report.scoring.gold, report.split, present_only=True)
+    present = Scoring(report.scoring.gold, report.split, present_only=True, store=report.store)
     return {
         "tables": [
             _thesis_table("Table 5.1: all gold phrases", report, report.scoring, _TABLE_5_1),
@@ -83,11 +83,11 @@ def _thesis(report: Report) -> dict[str, Any]:
 def _thesis_table(
     title: str, report: Report, scoring: Scoring, published: Sequence[tuple[float, float]]
 ) -> Table:
-    scores = [scoring.evaluations(run) for run in report.runs]
+    scores = scoring.evaluations(report.runs)
     ours = [[own[p].mean("r_precision") for p in ("exact", "approximate")] for own in scores]
     size, rows = int(scores[0]["exact"].sizes.sum()), []
-    for n, (name, run) in enumerate(zip(("TextRank", *_VARIANTS), report.runs, strict=True)):
-        kinds = scoring.match_kinds(run)
+    names, by_run = ("TextRank", *_VARIANTS), scoring.match_kinds(report.runs)
+    for n, (name, run, kinds) in enumerate(zip(names, report.runs, by_run, strict=True)):
         counts = [f"{count:,}" for count in (size, kinds["exact"], kinds["longer"], kinds["morph"])]
         values = [f"{table[n][c]:.4f}" for c in (0, 1) for table in (ours, published)]
         gains = [

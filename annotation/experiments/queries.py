@@ -1,14 +1,15 @@
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from tempfile import NamedTemporaryFile
 from typing import Any
 
 import msgspec
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
-from annotation.bulk import raw
 from annotation.corpora.models import Corpus, Document
 from annotation.experiments.models import Ranking, Run, TrainedModel
+from annotation.experiments.packing import Unpacked
+from annotation.jobs.models import Job
 from extraction.corpus import runs as run_files
 from extraction.errors import ResourceError
 from extraction.home import make_home
@@ -19,17 +20,15 @@ from extraction.pipeline import analysed, in_language
 from extraction.text.analysis import Analysis
 from extraction.text.locate import locate
 
-
-class _Text(msgspec.Struct):
-    text: str
-
-
-_TEXTS = msgspec.json.Decoder(list[_Text])
+# A document costs this much to rank or score, however short it is.
+OVERHEAD_CHARACTERS = 300
+_ROWS = 50  # read at once; a row may be a book
 
 
 def runs_of(corpus: Corpus) -> QuerySet[Run]:
-    """Those that someone asked for."""
-    return corpus.runs.filter(is_context=False)
+    """Those that someone asked for, and that are finished or on their way."""
+    wanted = Q(finished__isnull=False) | Q(job__state=Job.State.ACTIVE)
+    return corpus.runs.filter(wanted, is_context=False)
 
 
 def finished_runs(corpus: Corpus) -> QuerySet[Run]:
@@ -99,33 +98,44 @@ def analysis_of(document: Document, language: str) -> Analysis:
     return analysed([*in_language([document.plain()], language)])[0]
 
 
-def keyphrases_of(run: Run, document: Document) -> list[Keyphrase] | None:
-    if not (ranking := run.rankings.filter(document=document).first()):
-        return None
-    if run.is_foreign:
-        spans = locate(document.text, [phrase["text"] for phrase in ranking.keyphrases])
-        return [Keyphrase(text, 0, own) for text, own in spans.items()]
-    return msgspec.convert(ranking.keyphrases, list[Keyphrase])
+def keyphrases_of(run: Run, document: Document, top: int | None = None) -> list[Keyphrase] | None:
+    """None if the run lacks the document."""
+    packed = run.rankings.filter(document=document).values_list("packed", flat=True).first()
+    return None if packed is None else Unpacked(packed, document.text).keyphrases(top)
 
 
-def phrases_of(run: Run, documents: Iterable[Any] | None = None) -> dict[str, list[str]]:
-    return dict(each_ranking(run, documents))
+def located(keyphrases: Sequence[Keyphrase], text: str, offset: int = 0) -> list[Keyphrase]:
+    """A foreign run's phrases, with their places in a text that starts at `offset`."""
+    found = locate(text, [phrase.text for phrase in keyphrases])
+    return [
+        Keyphrase(phrase, 0, [(offset + start, offset + end) for start, end in spans])
+        for phrase, spans in found.items()
+    ]
 
 
-def each_ranking(run: Run, documents: Iterable[Any] | None) -> Iterator[tuple[str, list[str]]]:
-    """Ids with their phrases. Spans and scores are most of a ranking, and are not decoded."""
-    rankings = (
-        run.rankings.all() if documents is None else run.rankings.filter(document__in=documents)
-    )
-    rows = rankings.values_list("document__name", raw("keyphrases"))
-    return ((name, [phrase.text for phrase in _TEXTS.decode(own)]) for name, own in rows.iterator())
+def phrases_of(
+    run: Run, documents: Iterable[Any] | None = None, top: int | None = None
+) -> dict[str, list[str]]:
+    return dict(each_ranking(run, documents, top))
+
+
+def each_ranking(
+    run: Run, documents: Iterable[Any] | None, top: int | None = None
+) -> Iterator[tuple[str, list[str]]]:
+    """Ids with their phrases."""
+    rankings = run.rankings if documents is None else run.rankings.filter(document__in=documents)
+    return ((name, ranking.texts(top)) for name, ranking in _unpacked(rankings))
 
 
 def run_lines(run: Run, split: str = "") -> Iterator[bytes]:
     made = {name: getattr(run, name) for name in ("method", "label", "parameters", "versions")}
-    rows = (
-        run.rankings.filter(**{"document__split": split} if split else {})
-        .order_by("document_id")
-        .values_list("document__name", "keyphrases")
+    rankings = run.rankings.filter(document__split=split) if split else run.rankings
+    return (
+        run_files.write(name, ranking.records(), made)
+        for name, ranking in _unpacked(rankings.order_by("document_id"))
     )
-    return (run_files.write(name, keyphrases, made) for name, keyphrases in rows.iterator())
+
+
+def _unpacked(rankings: QuerySet[Ranking]) -> Iterator[tuple[str, Unpacked]]:
+    rows = rankings.values_list("document__name", "packed", "document__text")
+    return ((name, Unpacked(packed, text)) for name, packed, text in rows.iterator(_ROWS))

@@ -1,15 +1,17 @@
 """A comparison under the choices in its URL: the runs' scores, their tests, and their context."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 
+from annotation.caching import cached
 from annotation.controls import Controls, up_to_100
 from annotation.corpora.queries import in_split, split_sizes
 from annotation.experiments import people
 from annotation.experiments.models import Comparison, Run
 from annotation.experiments.queries import baseline_runs, seen_by
 from annotation.experiments.scores import Scoring
+from annotation.experiments.store import Store
 from extraction.errors import InputError
 from extraction.evaluation.export import Export
 from extraction.evaluation.metrics import Evaluation, Scored
@@ -23,7 +25,8 @@ _GOLD = {"all": "all phrases", "present": "only those in the text"}
 
 
 class Report:
-    def __init__(self, comparison: Comparison, query: Mapping[str, object]) -> None:
+    def __init__(self, comparison: Comparison, query: Mapping[str, object], store: Store) -> None:
+        self.store = store
         self.comparison, self.controls, self.problem = comparison, Controls(query), ""
         self.runs: list[Run] = list(comparison.runs.all())
         self.names = _distinct([run.label for run in self.runs])
@@ -41,12 +44,12 @@ class Report:
 
         self.seen = seen_by(self.runs)
         self.scoring = (
-            Scoring(comparison.gold_set, comparison.split, self.present_only)
+            Scoring(comparison.gold_set, comparison.split, self.present_only, store)
             if comparison.gold_set
             else None
         )
         try:
-            self.evaluations = [self.evaluate(run) for run in self.runs] if self.scoring else []
+            self.evaluations = self.evaluate(self.runs) if self.scoring else []
         except InputError as error:
             self.evaluations, self.problem = [], str(error)
         self.columns = columns_of(self.protocol, self.cutoff) if self.evaluations else []
@@ -73,9 +76,12 @@ class Report:
     def size(self) -> int:
         return len(self.evaluations[0][self.protocol.name].ids)
 
-    def evaluate(self, run: Run) -> dict[str, Evaluation]:
+    def evaluate(self, runs: Sequence[Run]) -> list[dict[str, Evaluation]]:
         assert self.scoring
-        return {name: self.in_view(own) for name, own in self.scoring.evaluations(run).items()}
+        return [
+            {protocol: self.in_view(evaluation) for protocol, evaluation in by_protocol.items()}
+            for by_protocol in self.scoring.evaluations(runs)
+        ]
 
     def in_view(self, evaluation: Evaluation) -> Evaluation:
         return (evaluation if self.ids is None else evaluation.only(self.ids)).without_seen(
@@ -85,8 +91,12 @@ class Report:
     @cached_property
     def summary(self) -> Summary:
         runs = [*zip(self.names, self.scores, strict=True)]
-        context = [*self._context()] if self.evaluations else []
-        return Summary(self.columns, runs, self.baseline, self.test, context)
+        context = self.context() if self.evaluations else []
+        summary = Summary(self.columns, runs, self.baseline, self.test, context)
+        if not self.judged:  # people's judgements change, and all else is fixed
+            view = (self.columns, self.split, self.present_only, self.baseline, self.test)
+            summary.rows = cached(lambda: summary.rows, "summary", self.comparison, view)
+        return summary
 
     def contrasts(self) -> list[list[str]]:
         return self.summary.contrast_table(self.column)
@@ -131,21 +141,31 @@ class Report:
                 return basis
         return ""
 
-    def _context(self) -> Iterator[tuple[str, Scores]]:
+    def context(self) -> list[tuple[str, Scores]]:
+        """Rows that put the runs in perspective: plain baselines, ceilings and people."""
         assert self.scoring
         shown = [(run.method, run.parameters) for run in self.runs]
-        for run in baseline_runs(self.comparison.corpus, self.split):
-            if (run.method, run.parameters) not in shown:
-                yield f"Plain baseline: {run.label}", self.evaluate(run)
+        baselines = [
+            run
+            for run in baseline_runs(self.comparison.corpus, self.split)
+            if (run.method, run.parameters) not in shown
+        ]
+        rows: list[tuple[str, Scores]] = [
+            (f"Plain baseline: {run.label}", scores)
+            for run, scores in zip(baselines, self.evaluate(baselines), strict=True)
+        ]
         # Runs with the same candidates have the same ceiling.
         sharing = defaultdict(list)
         for name, own in zip(self.names, self.evaluations, strict=True):
             ceiling = {protocol: evaluation.ceiling() for protocol, evaluation in own.items()}
             sharing[ceiling["exact"].returned.tobytes()].append((name, ceiling))
         for (name, ceiling), *others in sharing.values():
-            yield f"Ceiling: {name}{f' and {len(others)} more' * bool(others)}", ceiling
-        if humans := people.human_scores(self.scoring.gold, self.split, self.present_only):
-            yield "Humans, each against the others", humans
+            more = f" and {len(others)} more" if others else ""
+            rows.append((f"Ceiling: {name}{more}", ceiling))
+        in_view = Scoring(self.scoring.gold, self.split, self.present_only, self.store)
+        if humans := people.human_scores(in_view):
+            rows.append(("Humans, each against the others", humans))
+        return rows
 
 
 def _distinct(labels: list[str]) -> list[str]:

@@ -33,7 +33,7 @@ def fill(report: Report, rows: Sequence[Row]) -> None:
     keys = [row["pk"] for row in rows]
     headings = {row["pk"]: row for row in listed(Document.objects.filter(pk__in=keys))}
     values, sizes = (_values(report), _sizes(report)) if report.columns else ([], {})
-    phrases = [] if report.columns else [queries.phrases_of(run, keys) for run in report.runs]
+    phrases = [] if report.columns else [queries.phrases_of(run, keys, 5) for run in report.runs]
     for row in rows:
         own = [by_id.get(row["name"]) for by_id in values]
         known = [value for value in own if value is not None]
@@ -41,7 +41,7 @@ def fill(report: Report, rows: Sequence[Row]) -> None:
         row["cells"] = [
             (report.column.text(v), known and v == max(known) > min(known)) for v in own
         ]
-        row["cells"] += [(" · ".join(run.get(row["name"], [])[:5]), False) for run in phrases]
+        row["cells"] += [(" · ".join(run.get(row["name"], [])), False) for run in phrases]
 
 
 def _values(report: Report) -> list[dict[str, float]]:

@@ -1,20 +1,22 @@
-"""Runs scored against a gold set. Neither ever changes, so scores are kept."""
+"""Runs scored against a gold set. Neither ever changes, so each block's scores are stored."""
 
 from collections import Counter
-from collections.abc import Callable
-from functools import cached_property
-from typing import NamedTuple
+from collections.abc import Callable, Mapping, Sequence
+from functools import lru_cache, partial
+from itertools import chain
+from typing import Any, NamedTuple
 
-from msgspec.structs import replace
+from django.db.models import Sum
+from django.db.models.functions import Length
 
-from annotation.caching import remembered
-from annotation.corpora.queries import in_split, size_of
+from annotation.caching import cached
+from annotation.corpora.queries import in_split
+from annotation.experiments.blocks import Block, BlockGold, blocks_of
 from annotation.experiments.models import Run
-from annotation.experiments.queries import each_ranking, phrases_of
+from annotation.experiments.queries import OVERHEAD_CHARACTERS
+from annotation.experiments.store import Need, Store, result_key
 from annotation.gold.models import GoldSet
-from annotation.gold.queries import labelled
-from extraction.corpus.document import Document
-from extraction.evaluation.metrics import Evaluation, Scorer, score_together
+from extraction.evaluation.metrics import Evaluation, joined, score_together
 from extraction.evaluation.protocols import PROTOCOLS, Protocol
 from extraction.evaluation.verdicts import Miss, match_kinds, misses
 
@@ -26,80 +28,139 @@ class Missed(NamedTuple):
     miss: Miss
 
 
+class Measure[Part, Whole](NamedTuple):
+    """Something that is worked out for each block, and then joined."""
+
+    name: tuple[object, ...]  # with all that it depends on besides the gold, the block and the run
+    part_type: Any
+    of_block: Callable[[BlockGold, Any], Part]  # is also given the run
+    join: Callable[[list[Part]], Whole]
+
+
 class Scoring:
-    def __init__(self, gold: GoldSet, split: str, present_only: bool) -> None:
-        self.gold, self.split, self.present_only = gold, split, present_only
-        self._rows = in_split(gold.corpus, split)
-        self._size = size_of(gold.corpus, split)
-        self._scorers: dict[tuple[str, int], Scorer] = {}
+    """Its methods give one result for each run."""
 
-    @cached_property
-    def documents(self) -> list[Document]:
-        return list(labelled(self.gold, self._rows))
+    def __init__(self, gold: GoldSet, split: str, present_only: bool, store: Store) -> None:
+        self.gold, self.split, self.present_only, self.store = gold, split, present_only, store
+        self.documents = in_split(gold.corpus, split)
+        self.blocks = blocks_of(gold.corpus, split)
+        self._by_protocol = Measure(("evaluations",), dict[str, Evaluation], _evaluate, self.join)
 
-    def evaluations(self, run: Run) -> dict[str, Evaluation]:
+    def evaluations(self, runs: Sequence[Run]) -> list[dict[str, Evaluation]]:
         """Under every protocol at once, since reading the run is the larger cost."""
+        return self._measure(self._by_protocol, runs)
 
-        def make() -> dict[str, Evaluation]:
-            scorers = {name: self._scorer(name) for name in PROTOCOLS}
-            return score_together(scorers, each_ranking(run, self._rows))
-
-        return self._kept(make, "evaluations", run)
+    def evaluate_ahead(self, runs: Sequence[Run], block: Block) -> None:
+        """For a job that has ranked this block, and not yet all."""
+        self._store_missing(self._by_protocol, runs, [block])
 
     def thresholds(self) -> list[int]:
         """Numbers of votes that the gold could have asked for."""
+        if not self.gold.has_votes:
+            return []
+        measure = Measure(("votes",), list[list[int]], _vote_counts, _thresholds)
+        return self._measure(measure, [None])[0]
 
-        def make() -> list[int]:
-            counts = sorted({n for d in self.documents for n in d.votes.values() if n > 0})
-            # The highest counts leave too few documents with gold to tell methods apart.
-            tops = sorted(max(d.votes.values()) for d in self.documents if d.votes)
-            usable = [n for n in counts if n <= tops[len(tops) // 2]]
-            return usable[:: -(-len(usable) // MAX_THRESHOLDS) or 1]
+    def by_threshold(self, runs: Sequence[Run], protocol: Protocol) -> list[dict[int, Evaluation]]:
+        thresholds = self.thresholds()
 
-        return self._kept(make, "thresholds")
+        def of_block(gold: BlockGold, run: Run) -> dict[int, Evaluation]:
+            scorers = {votes: gold.scorer(protocol.name, votes) for votes in thresholds}
+            return score_together(scorers, gold.rankings(run))
 
-    def by_threshold(self, run: Run, protocol: Protocol) -> dict[int, Evaluation]:
-        def make() -> dict[int, Evaluation]:
-            scorers = {n: self._scorer(protocol.name, n) for n in self.thresholds()}
-            return score_together(scorers, each_ranking(run, self._rows))
+        name = ("by threshold", protocol.name, thresholds)
+        return self._measure(Measure(name, dict[int, Evaluation], of_block, self.join), runs)
 
-        return self._kept(make, "by threshold", run, protocol.name)
+    def misses(self, runs: Sequence[Run], protocol: Protocol, top: int) -> list[list[Missed]]:
+        name, of_block = ("misses", protocol.name, top), partial(_misses, protocol, top)
+        return self._measure(Measure(name, list[Missed], of_block, _concatenated), runs)
 
-    def misses(self, run: Run, protocol: Protocol, top: int) -> list[Missed]:
-        def make() -> list[Missed]:
-            rankings, found = phrases_of(run, self._rows), []
-            for own in (document for document in self.documents if document.keyphrases):
-                gold = {phrase: own.variants.get(phrase, ()) for phrase in own.keyphrases or ()}
-                present = protocol.gold(gold, own.text, gold)
-                if self.present_only:
-                    gold = {p: v for p, v in gold.items() if protocol.normalise(p) in present}
-                missed = misses(rankings.get(own.id, ()), gold, present, protocol, top)
-                found += [Missed(own.id, miss) for miss in missed]
-            return found
+    def match_kinds(self, runs: Sequence[Run]) -> list[Counter[str]]:
+        def join(parts: list[dict[str, int]]) -> Counter[str]:
+            return sum(map(Counter, parts), Counter())
 
-        return self._kept(make, "misses", run, protocol.name, top)
+        return self._measure(Measure(("match kinds",), dict[str, int], _match_kinds, join), runs)
 
-    def match_kinds(self, run: Run) -> Counter[str]:
-        def make() -> Counter[str]:
-            rankings, kinds = phrases_of(run, self._rows), Counter[str]()
-            for own in self.documents:
-                text = own.text if self.present_only else None
-                gold = PROTOCOLS["approximate"].gold(own.keyphrases or (), text, own.variants)
-                kinds.update(match_kinds(rankings.get(own.id, ()), gold, own.variants))
-            return kinds
+    def join[K](self, parts: Sequence[Mapping[K, Evaluation]]) -> dict[K, Evaluation]:
+        return {key: joined([part[key] for part in parts], self.present_only) for key in parts[0]}
 
-        return self._kept(make, "match kinds", run)
+    def cost(self, block: Block) -> int:
+        """In characters."""
+        characters = Sum(Length("text") + OVERHEAD_CHARACTERS, default=0)
+        return int(block.within(self.documents).aggregate(cost=characters)["cost"])
 
-    def _scorer(self, protocol: str, votes: int = 0) -> Scorer:
-        if (protocol, votes) not in self._scorers:
-            documents = (
-                replace(d, keyphrases=[p for p, n in d.votes.items() if n >= votes]) if votes else d
-                for d in self.documents
+    def _measure[Part, Whole](
+        self, measure: Measure[Part, Whole], runs: Sequence[Run | None]
+    ) -> list[Whole]:
+        def whole(needs: list[Need[Part]]) -> Whole:
+            keys = [need.key for need in needs]
+            return cached(lambda: measure.join(self.store.read(needs, measure.part_type)), keys)
+
+        return [whole(needs) for needs in self._store_missing(measure, runs, self.blocks)]
+
+    def _store_missing[Part](
+        self, measure: Measure[Part, Any], runs: Sequence[Run | None], blocks: Sequence[Block]
+    ) -> list[list[Need[Part]]]:
+        """Gives each run's parts. It goes block by block, so only one block's gold is in memory."""
+
+        @lru_cache(maxsize=1)
+        def gold_of(block: Block) -> BlockGold:
+            return BlockGold(self.gold, block.within(self.documents), self.present_only)
+
+        def need(run: Run | None, block: Block) -> Need[Part]:
+            ranked = run and (run.same_as or run)
+            key = result_key(measure.name, self.gold, self.split, self.present_only, ranked, block)
+            return Need(
+                key,
+                lambda: measure.of_block(gold_of(block), run),
+                characters=lambda: self.cost(block),
             )
-            self._scorers[protocol, votes] = Scorer(
-                documents, PROTOCOLS[protocol], self.present_only
-            )
-        return self._scorers[protocol, votes]
 
-    def _kept[T](self, make: Callable[[], T], *depends_on: object) -> T:
-        return remembered(make, self.gold, self.split, self.present_only, self._size, *depends_on)
+        by_run = [[need(run, block) for block in blocks] for run in runs]
+        self.store.fill([need for needs in zip(*by_run, strict=True) for need in needs])
+        return by_run
+
+
+def _evaluate(gold: BlockGold, run: Run) -> dict[str, Evaluation]:
+    return score_together({name: gold.scorer(name) for name in PROTOCOLS}, gold.rankings(run))
+
+
+def _vote_counts(gold: BlockGold, run: None) -> list[list[int]]:
+    """For each document, the different numbers of votes that its phrases have."""
+    return [sorted({*document.votes.values()}) for document in gold.documents if document.votes]
+
+
+def _thresholds(parts: list[list[list[int]]]) -> list[int]:
+    by_document = _concatenated(parts)
+    counts = sorted({count for count in chain.from_iterable(by_document) if count > 0})
+    # The highest counts leave too few documents with gold to tell methods apart.
+    tops = sorted(map(max, by_document))
+    usable = [count for count in counts if count <= tops[len(tops) // 2]]
+    return usable[:: -(-len(usable) // MAX_THRESHOLDS) or 1]
+
+
+def _misses(protocol: Protocol, top: int, gold: BlockGold, run: Run) -> list[Missed]:
+    rankings, found = dict(gold.rankings(run)), []
+    for document in gold.documents:
+        if not document.keyphrases:
+            continue
+        wanted = {phrase: document.variants.get(phrase, ()) for phrase in document.keyphrases}
+        present = protocol.gold(wanted, document.text, wanted)
+        if gold.present_only:
+            wanted = {p: v for p, v in wanted.items() if protocol.normalise(p) in present}
+        missed = misses(rankings.get(document.id, ()), wanted, present, protocol, top)
+        found += [Missed(document.id, miss) for miss in missed]
+    return found
+
+
+def _match_kinds(gold: BlockGold, run: Run) -> dict[str, int]:
+    rankings, kinds = dict(gold.rankings(run)), Counter[str]()
+    for document in gold.documents:
+        text = document.text if gold.present_only else None
+        wanted = PROTOCOLS["approximate"].gold(document.keyphrases or (), text, document.variants)
+        kinds.update(match_kinds(rankings.get(document.id, ()), wanted, document.variants))
+    return dict(kinds)
+
+
+def _concatenated[T](parts: list[list[T]]) -> list[T]:
+    return [*chain.from_iterable(parts)]

@@ -1,8 +1,9 @@
 import secrets
 from collections.abc import Iterator, Sequence
+from operator import attrgetter
 
 from django.db import transaction
-from django.db.models import Q, QuerySet, Value
+from django.db.models import Exists, OuterRef, Q, QuerySet, Value
 from django.db.models.functions import Coalesce, Length
 from django.urls import reverse
 from django.utils import timezone
@@ -12,7 +13,17 @@ from annotation.bulk import insert
 from annotation.corpora.models import Corpus, Document
 from annotation.corpora.queries import in_split
 from annotation.experiments.models import Comparison, Ranking, Run, TrainedModel
-from annotation.experiments.queries import method_of, recorded_parameters, with_local_model
+from annotation.experiments.packing import pack
+from annotation.experiments.queries import (
+    OVERHEAD_CHARACTERS,
+    baseline_runs,
+    method_of,
+    recorded_parameters,
+    with_local_model,
+)
+from annotation.experiments.saving import delete_runs
+from annotation.experiments.scores import Scoring
+from annotation.experiments.store import Store
 from annotation.gold.models import GoldSet
 from annotation.gold.queries import latest_gold
 from annotation.jobs import services as jobs
@@ -52,21 +63,42 @@ def start_runs(
         raise InputError("There are no documents to run on.")
     labels = ", ".join(dict.fromkeys(method.label() for method in methods)) or "the plain baselines"
     parameters = {"gold": gold and gold.pk, "protocol": protocol, "preset": preset, **onward}
-    context = [] if onward.keys() & {"suggest", "explore"} else _lacking_baselines(corpus, split)
+    needs_baselines = not onward.keys() & {"suggest", "explore"}
+    records = [_run_of(method, corpus, split, language) for method in methods]
+    baselines = [
+        _run_of(method, corpus, split, language, is_context=True)
+        for method in (_lacking_baselines(corpus, split) if needs_baselines else ())
+    ]
+    at_hand = [*baselines, *_current_baselines(corpus, split).exclude(finished=None)]
     with transaction.atomic():
         job = jobs.start(RunHandler, f"Run {labels} on “{corpus.name}”", owner, parameters, chunks)
-        for number, method in enumerate([*methods, *context]):
-            corpus.runs.create(
-                job=job,
-                split=split,
-                method=method.name,
-                label=full_label(method),
-                language=language,
-                parameters=recorded_parameters(method),
-                versions=versions(method),
-                is_context=number >= len(methods),
-            )
+        for run in [*records, *baselines]:
+            run.job = job
+            run.save()
+        for run in records:
+            run.same_as = next((other for other in at_hand if _ranks_alike(run, other)), None)
+            run.save(update_fields=["same_as"])
     return job
+
+
+def _run_of(
+    method: Method, corpus: Corpus, split: str, language: str, is_context: bool = False
+) -> Run:
+    return Run(
+        corpus=corpus,
+        split=split,
+        method=method.name,
+        label=full_label(method),
+        language=language,
+        parameters=recorded_parameters(method),
+        versions=versions(method),
+        is_context=is_context,
+    )
+
+
+def _ranks_alike(run: Run, other: Run) -> bool:
+    facts = attrgetter("method", "parameters", "versions", "language")
+    return facts(run) == facts(other)
 
 
 def compare_model(model: TrainedModel, owner: User) -> Job:
@@ -91,11 +123,16 @@ def start_baselines(corpus: Corpus, split: str, owner: User) -> None:
 
 
 def _lacking_baselines(corpus: Corpus, split: str) -> list[Method]:
+    present = set(_current_baselines(corpus, split).values_list("method", flat=True))
+    return [configure(name) for name in BASELINES if name not in present]
+
+
+def _current_baselines(corpus: Corpus, split: str) -> QuerySet[Run]:
     """Documents that were added since a baseline was run call for a new one."""
-    last = in_split(corpus, split).last()
+    last = in_split(corpus, split).values_list("pk", flat=True).last()
+    has_last = Exists(Ranking.objects.filter(run=OuterRef("pk"), document=last))
     runs = corpus.runs.filter(is_context=True, split__in=["", split])
-    current = runs.filter(Q(finished=None) | Q(rankings__document=last))
-    return [configure(name) for name in BASELINES if not current.filter(method=name).exists()]
+    return runs.filter(Q(job__state=Job.State.ACTIVE) | Q(has_last, finished__isnull=False))
 
 
 def set_shared(comparison: Comparison, shared: bool) -> None:
@@ -125,26 +162,51 @@ def compare(
 class RunHandler(Handler):
     def work(self, chunk: Chunk) -> None:
         runs = self._runs()
+        if ranking := [run for run in runs if not run.same_as_id]:
+            self._rank(ranking, chunk)
+        if not self.parameters.keys() & {"suggest", "explore"}:
+            self._score_ahead(runs, chunk)
+
+    def _rank(self, runs: list[Run], chunk: Chunk) -> None:
         methods = [*map(method_of, runs)]
         rows = (
             in_split(runs[0].corpus, runs[0].split)
             .filter(pk__range=chunk.payload)
             .values_list("pk", "text", "meta")
         )
-        documents = in_language(
-            [plain.Document(str(key), text, meta=meta) for key, text, meta in rows],
-            runs[0].language,
-        )
-        rankings = [
-            (run.pk, int(key), keyphrases, refusal, bool(keyphrases) and keyphrases[0].seen)
-            for key, results in rank_documents(documents, methods)
-            for run, (keyphrases, refusal) in zip(runs, results, strict=True)
-        ]
+        documents = {
+            str(key): plain.Document(str(key), text, meta=meta) for key, text, meta in rows
+        }
+        rankings = []
+        for key, results in rank_documents(
+            in_language(documents.values(), runs[0].language), methods
+        ):
+            for run, (keyphrases, refusal) in zip(runs, results, strict=True):
+                seen = bool(keyphrases) and keyphrases[0].seen
+                packed = pack(keyphrases, documents[key].text)
+                rankings.append((run.pk, int(key), packed, refusal, seen))
         for run in runs:
             method_of(run)  # fails if an index was replaced while we ranked
         with transaction.atomic():
-            insert(Ranking, "run document keyphrases refusal seen", rankings)
+            insert(Ranking, "run document packed refusal seen", rankings)
             self.ensure_active()  # last, so that workers can store at the same time
+
+    def _score_ahead(self, runs: list[Run], chunk: Chunk) -> None:
+        """Score each block that this chunk completes, so that the report opens at once."""
+        corpus, split = runs[0].corpus, runs[0].split
+        if not (gold := self._gold(corpus)):
+            return
+        first, last = chunk.payload or ()
+        scoring = Scoring(gold, split, present_only=False, store=Store(corpus))
+        for block in scoring.blocks:
+            if block.last >= first and block.first <= last:
+                documents = block.within(scoring.documents)
+                size = documents.count()
+                if all(run.rankings.filter(document__in=documents).count() == size for run in runs):
+                    scoring.evaluate_ahead([*runs, *baseline_runs(corpus, split)], block)
+
+    def _gold(self, corpus: Corpus) -> GoldSet | None:
+        return GoldSet.objects.filter(pk=self.parameters["gold"]).first() or latest_gold(corpus)
 
     def finish(self) -> None:
         runs, given = self._runs(), self.parameters
@@ -163,7 +225,7 @@ class RunHandler(Handler):
         elif given.get("explore"):
             url = reverse("explore", args=[corpus.pk])
         elif asked_for:
-            gold = GoldSet.objects.filter(pk=given["gold"]).first() or latest_gold(corpus)
+            gold = self._gold(corpus)
             beside = corpus.runs.filter(pk=given.get("beside", 0))
             comparison = compare([*asked_for, *beside], gold, given["protocol"], given["preset"])
             url = comparison.get_absolute_url() + "paper/" * bool(comparison.preset)
@@ -185,7 +247,7 @@ class RunHandler(Handler):
         return ""
 
     def discard(self) -> None:
-        self.job.runs.all().delete()
+        transaction.on_commit(lambda: delete_runs(self.job.runs.all()))
 
     def _runs(self) -> list[Run]:
         if runs := list(self.job.runs.select_related("corpus")):
@@ -196,7 +258,7 @@ class RunHandler(Handler):
 def key_ranges(documents: QuerySet[Document], methods: int) -> Iterator[tuple[int, int]]:
     first, key, size = None, 0, 0
     for key, length in documents.values_list("pk", Length("text")).iterator():
-        first, size = first or key, size + length + 300  # a document costs something however short
+        first, size = first or key, size + length + OVERHEAD_CHARACTERS
         if size * max(methods / 10, 1) >= CHUNK_CHARACTERS:
             yield first, key
             first, size = None, 0

@@ -1,5 +1,6 @@
 """Training a model on a gold set, as a job."""
 
+from collections.abc import Iterable
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -10,12 +11,15 @@ from msgspec.structs import replace
 
 from annotation.accounts.models import User
 from annotation.corpora.services import lock
-from annotation.experiments.models import Ranking, TrainedModel
+from annotation.experiments.models import Run, TrainedModel
+from annotation.experiments.packing import pack
+from annotation.experiments.saving import save_rankings
 from annotation.gold.models import GoldSet
 from annotation.gold.queries import labelled
 from annotation.jobs import services as jobs
 from annotation.jobs.handlers import Handler
 from annotation.jobs.models import Chunk, Job
+from extraction.corpus.document import Document
 from extraction.errors import InputError
 from extraction.methods.base import Keyphrase
 from extraction.methods.learning.modelfile import Model
@@ -59,12 +63,32 @@ class TrainingHandler(Handler):
             notices=training.notices,
         )
         has_test = any(document.split == "test" and document.keyphrases for document in documents)
-        self._store(trained, model, {} if has_test else dict(training.cross_validated()))
+        if not has_test:
+            trained.cross_validated = self._draft_run(
+                trained, documents, training.cross_validated()
+            )
+        self._store(trained, model)
+
+    def _draft_run(
+        self,
+        trained: TrainedModel,
+        documents: list[Document],
+        rankings: Iterable[tuple[str, list[Keyphrase]]],
+    ) -> Run | None:
+        """Nobody sees it until it is finished, and else it is tidied away."""
+        texts = {document.id: document.text for document in documents}
+        keys = dict(trained.corpus.documents.values_list("name", "pk"))
+        rows = [(keys[id_], pack(phrases, texts[id_]), False) for id_, phrases in rankings]
+        if not rows:
+            return None
+        run = trained.corpus.runs.create(
+            parameters={"method": trained.method, "folds": 5}, versions={"kpweb": __version__}
+        )
+        save_rankings(run, rows)
+        return run
 
     @transaction.atomic
-    def _store(
-        self, trained: TrainedModel, model: Model, rankings: dict[str, list[Keyphrase]]
-    ) -> None:
+    def _store(self, trained: TrainedModel, model: Model) -> None:
         """It gets its version only now, since another job may have trained the same name."""
         self.ensure_active()
         self.job.refresh_from_db(fields=["result"])
@@ -77,25 +101,13 @@ class TrainingHandler(Handler):
         with TemporaryDirectory() as folder:
             model.save(path := Path(folder, "model"))
             trained.content, trained.digest = path.read_bytes(), model.digest
-        if rankings:
-            self._store_run(trained, rankings)
+        if run := trained.cross_validated:
+            run.label, run.finished = f"{trained}, cross-validated", timezone.now()
+            run.save()
         trained.save()
         self.set_result(
             url=trained.get_absolute_url(), summary=f"Trained {trained}.", model=trained.pk
         )
-
-    def _store_run(self, trained: TrainedModel, rankings: dict[str, list[Keyphrase]]) -> None:
-        trained.cross_validated = run = trained.corpus.runs.create(
-            label=f"{trained}, cross-validated",
-            parameters={"method": trained.method, "folds": 5},
-            versions={"kpweb": __version__},
-            finished=timezone.now(),
-        )
-        keys = dict(trained.corpus.documents.values_list("name", "pk"))
-        rows = (
-            Ranking(run=run, document_id=keys[id_], keyphrases=own) for id_, own in rankings.items()
-        )
-        Ranking.objects.bulk_create(rows, batch_size=500)
 
     def _gold(self) -> GoldSet:
         if gold := GoldSet.objects.filter(pk=self.parameters["gold"]).first():

@@ -1,11 +1,12 @@
 """Another tool's run becomes one of ours."""
 
-from django.db import transaction
 from django.utils import timezone
 
 from annotation.accounts.models import User
 from annotation.corpora.models import Corpus
-from annotation.experiments.models import Ranking, Run
+from annotation.experiments.models import Run
+from annotation.experiments.packing import pack_texts
+from annotation.experiments.saving import save_rankings
 from annotation.experiments.services import start_baselines
 from extraction.corpus.files import File
 from extraction.corpus.runs import read_run
@@ -29,24 +30,19 @@ def store_run(corpus: Corpus, file: File, label: str, owner: User) -> Run:
     splits, notices = {split for _, split in known.values()}, repeats(given.repeated)
     if unknown := [id_ for id_ in given.rankings if id_ not in known]:
         notices.append(f"Ids of the run that are not in the corpus, ignored: {count_of(unknown)}")
-    with transaction.atomic():
-        run = corpus.runs.create(
-            split=splits.pop() if len(splits) == 1 else "",
-            label=label or file.path.stem,
-            parameters=given.made.get("parameters", {}),
-            versions=given.made.get("versions", {}),
-            notices=notices,
-            finished=timezone.now(),
-        )
-        rankings = (
-            Ranking(
-                run=run,
-                document_id=key,
-                keyphrases=[{"text": text} for text in given.rankings[name]],
-                seen=name in given.seen,
-            )
-            for name, (key, _) in known.items()
-        )
-        Ranking.objects.bulk_create(rankings, batch_size=500)
-        start_baselines(corpus, run.split, owner)
+    run = corpus.runs.create(
+        split=splits.pop() if len(splits) == 1 else "",
+        label=label or file.path.stem,
+        parameters=given.made.get("parameters", {}),
+        versions=given.made.get("versions", {}),
+        notices=notices,
+    )
+    rankings = (
+        (key, pack_texts(given.rankings[name]), name in given.seen)
+        for name, (key, _) in known.items()
+    )
+    save_rankings(run, rankings)
+    run.finished = timezone.now()  # until now nobody has seen it
+    run.save(update_fields=["finished"])
+    start_baselines(corpus, run.split, owner)
     return run

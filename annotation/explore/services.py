@@ -5,14 +5,19 @@ from django.db import transaction
 from annotation.corpora.models import Corpus
 from annotation.corpora.services import lock
 from annotation.explore.models import Merge, Topic
-from annotation.explore.queries import spellings
+from annotation.explore.queries import facts_of, spellings
 from extraction.errors import InputError
 from extraction.exploration.search import Query
 
 
-@transaction.atomic
 def merge(corpus: Corpus, kind: str, groups: Sequence[Sequence[str]]) -> list[Merge]:
     """In each group, the others join the first. None may be merged already, so there is no cycle."""
+    facts_of(corpus)  # reads every document, so it is done before others have to wait
+    return _merge(corpus, kind, groups)
+
+
+@transaction.atomic
+def _merge(corpus: Corpus, kind: str, groups: Sequence[Sequence[str]]) -> list[Merge]:
     lock(corpus)
     current, made = set(spellings(corpus, kind)), []
     for into, *others in groups:

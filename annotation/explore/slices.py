@@ -7,7 +7,7 @@ import numpy as np
 
 from annotation.corpora.models import Corpus
 from annotation.experiments.models import Run
-from annotation.explore.queries import facts_of, texts_of
+from annotation.explore.queries import Texts, facts_of
 from extraction.errors import ParameterError
 from extraction.tables import Array
 from extraction.text.keys import phrase_key
@@ -70,7 +70,7 @@ class Explorer:
         self.corpus, self.run, self.texts, self.facts = (
             corpus,
             run,
-            texts_of(corpus),
+            Texts(corpus),
             facts_of(corpus),
         )
         self.phrases, self.covered = self.texts.phrases(run)

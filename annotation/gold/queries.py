@@ -25,14 +25,14 @@ def latest_gold(corpus: Corpus) -> GoldSet | None:
     return corpus.gold_sets.first()
 
 
-def gold_phrases(gold: GoldSet | None, document: Document) -> list[GoldPhrase]:
-    """A document's gold, with its places in the text."""
+def gold_phrases(gold: GoldSet | None, document: Document, shown: str) -> list[GoldPhrase]:
+    """A document's gold, with its places in the part of the text that is `shown`."""
     entry = gold.entries.filter(document=document).first() if gold else None
     if entry is None:
         return []
     votes = {phrase_key(phrase): count for phrase, count in entry.votes.items()}
     forms = {phrase: [phrase, *entry.variants.get(phrase, ())] for phrase in entry.keyphrases}
-    spans = locate(document.text, chain(*forms.values()))
+    spans = locate(shown, chain(*forms.values()))
     return [
         GoldPhrase(
             phrase,

@@ -20,6 +20,11 @@ class Handler:
         self.parameters: dict[str, Any] = job.parameters
         self._reported = 0.0
 
+    @classmethod
+    def path(cls) -> str:
+        """What a job stores to name its handler."""
+        return f"{cls.__module__}.{cls.__name__}"
+
     def work(self, chunk: Chunk) -> None:
         """Do one chunk. It is done again if its worker dies, so a repeat must do no harm."""
         raise NotImplementedError

@@ -10,9 +10,8 @@ class Worker(models.Model):
     """A running worker process. One that falls silent is deleted, which frees its chunks."""
 
     name = models.CharField(max_length=32, primary_key=True)
-    seen = models.DateTimeField(
-        db_default=Now()
-    )  # by the database's clock, which all machines share
+    # By the database's clock, which all machines share.
+    seen = models.DateTimeField(db_default=Now())
 
 
 class Job(models.Model):
@@ -32,7 +31,6 @@ class Job(models.Model):
     version = models.CharField(max_length=50)  # of the kpweb that started it
     # It has begun to store, so it cannot be cancelled.
     committed = models.BooleanField(default=False)
-    served = models.DateTimeField(null=True)  # when a chunk was last claimed
     obstacle = models.TextField(blank=True)  # why a worker has put it off
     stage = models.TextField(blank=True)
     error = models.TextField(blank=True)

@@ -1,12 +1,10 @@
-import time
-
 from django.db.models import Avg, QuerySet
 from django.db.models.functions import Now
 
 from annotation.accounts.models import User
 from annotation.jobs.access import jobs_for
+from annotation.jobs.heartbeat import SILENCE
 from annotation.jobs.models import Job, Worker
-from annotation.jobs.services import HEARTBEAT, SILENCE
 
 
 def with_progress(user: User) -> QuerySet[Job]:
@@ -15,13 +13,5 @@ def with_progress(user: User) -> QuerySet[Job]:
 
 
 def worker_is_running() -> bool:
-    return Worker.objects.filter(seen__gte=Now() - SILENCE).exists()
-
-
-def hears_a_worker() -> bool:
-    """It waits for a beat, since one that was just killed still counts as running."""
-    if not worker_is_running():
-        return False
-    before = {*Worker.objects.values_list("seen")}
-    time.sleep(2 * HEARTBEAT.total_seconds())
-    return bool({*Worker.objects.values_list("seen")} - before)
+    # A beat from the future was made before the clock was set back.
+    return Worker.objects.filter(seen__range=(Now() - SILENCE, Now() + SILENCE)).exists()

@@ -1,10 +1,12 @@
 """DRF's policies: who may call, how often, and in what form."""
 
+import time
+from threading import Lock
 from typing import Any
 
 import msgspec
 from django.conf import settings
-from django.core.cache import caches
+from django.core.cache.backends.locmem import LocMemCache
 from django.core.exceptions import RequestDataTooBig
 from rest_framework import (
     negotiation,
@@ -57,8 +59,17 @@ class JsonOnly(negotiation.DefaultContentNegotiation):
 
 
 class RateLimit(throttling.SimpleRateThrottle):
-    cache = caches["rates"]
+    """Counts in this process, which is right since one process serves all of a caller's routes."""
+
     scope = "requests"
+    # Past its number of entries, the cache would forget some callers' counts.
+    cache = LocMemCache("rates", {"OPTIONS": {"MAX_ENTRIES": 100_000}})
+    timer = time.monotonic
+    _counting = Lock()
+
+    def allow_request(self, request: Request, view: Any) -> bool:
+        with self._counting:
+            return super().allow_request(request, view)
 
     def get_cache_key(self, request: Request, view: Any) -> str:
         who = request.user if request.user and request.user.pk else request.auth

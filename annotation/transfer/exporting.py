@@ -82,13 +82,15 @@ class Source:
     run: Run | None = None
     names: bool = False
     with_checks: bool = False
+    keys: tuple[int, int] | None = None  # of the first and the last document
 
     def documents(self) -> Iterator[Document]:
         last, described = 0, set[int]()
         fields = ("pk", "name", "text", "title", "split", raw("meta"))
-        while rows := [
-            *in_split(self.corpus, self.split).filter(pk__gt=last).values_list(*fields)[:BATCH]
-        ]:
+        chosen = in_split(self.corpus, self.split)
+        if self.keys:
+            chosen = chosen.filter(pk__range=self.keys)
+        while rows := [*chosen.filter(pk__gt=last).values_list(*fields)[:BATCH]]:
             keys, last = [row[0] for row in rows], rows[-1][0]
             gold, answers = self._gold(keys, described), self._answers(keys)
             ranked = phrases_of(self.run, keys) if self.run else {}

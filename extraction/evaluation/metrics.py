@@ -8,9 +8,10 @@ A macro average is the mean of these fractions. A micro average sums their tops 
 MAP and nDCG are always means.
 """
 
+import sys
 from collections.abc import Container, Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass, replace
-from itertools import compress
+from itertools import accumulate, compress
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -49,6 +50,16 @@ class Hits(NamedTuple):
     @classmethod
     def of(cls, rows: Sequence[tuple[int, int, int]]) -> Self:
         return cls(*np.array(rows, np.int32).reshape(-1, 3).T)
+
+    @classmethod
+    def joined(cls, parts: Sequence[Self], sizes: Sequence[int]) -> Self:
+        """Each part numbers its `size` documents from 0."""
+        firsts = accumulate(sizes, initial=0)
+        return cls(
+            np.concatenate([part.documents + n for part, n in zip(parts, firsts, strict=False)]),
+            np.concatenate([part.ranks for part in parts]),
+            np.concatenate([part.gains for part in parts]),
+        )
 
     def places(self) -> Array:
         """How many matches of the same document come before each."""
@@ -197,8 +208,13 @@ class Scorer:
     """Gold that is prepared once for any number of runs."""
 
     def __init__(
-        self, documents: Iterable[Document], protocol: Protocol, present_only: bool = False
+        self,
+        documents: Iterable[Document],
+        protocol: Protocol,
+        present_only: bool = False,
+        is_part: bool = False,
     ) -> None:
+        """A part of a corpus may have no gold; `joined` checks that the whole has some."""
         self._protocol = protocol
         self._gold: dict[str, tuple[list[Words], list[int], Variants]] = {}
         self._without_gold = []
@@ -208,10 +224,8 @@ class Scorer:
                 self._gold[document.id] = gold, self._gains(document, gold), document.variants
             else:
                 self._without_gold.append(document.id)
-        if not self._gold:
-            raise InputError(
-                f"No document has gold keyphrases{' in its text' if present_only else ''}."
-            )
+        if not self._gold and not is_part:
+            raise _no_gold(present_only)
         every = [
             (n, 0, gain) for n, (_, gains, _) in enumerate(self._gold.values()) for gain in gains
         ]
@@ -247,7 +261,7 @@ class Scorer:
             self._protocol.name,
             list(self._gold),
             np.bincount(self._ideal.documents),
-            np.array(returned),
+            np.array(returned, int),
             Hits.of(hits),
             self._ideal,
             missing=[id_ for id_ in self._gold if id_ not in rankings],
@@ -265,6 +279,30 @@ def score_together[K](
         for name, scorer in scorers.items():
             matched[name][id_] = scorer.match(id_, phrases)
     return {name: scorer.evaluation(matched[name]) for name, scorer in scorers.items()}
+
+
+def joined(parts: Sequence[Evaluation], present_only: bool = False) -> Evaluation:
+    """The evaluation of a corpus, from those of its parts in order."""
+    if not any(part.ids for part in parts):
+        raise _no_gold(present_only)
+    sizes = [len(part.ids) for part in parts]
+    return Evaluation(
+        parts[0].protocol,
+        # Every run and protocol lists the same ids, so they share one copy.
+        [sys.intern(id_) for part in parts for id_ in part.ids],
+        np.concatenate([part.sizes for part in parts]),
+        np.concatenate([part.returned for part in parts]),
+        Hits.joined([part.hits for part in parts], sizes),
+        Hits.joined([part.ideal for part in parts], sizes),
+        missing=[id_ for part in parts for id_ in part.missing],
+        unknown=sorted(id_ for part in parts for id_ in part.unknown),
+        without_gold=[id_ for part in parts for id_ in part.without_gold],
+    )
+
+
+def _no_gold(present_only: bool) -> InputError:
+    where = " in its text" if present_only else ""
+    return InputError(f"No document has gold keyphrases{where}.")
 
 
 def check_overlap(evaluation: Evaluation) -> Evaluation:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -85,16 +86,18 @@ class Summary:
     # Rows that put the runs in perspective. They are not tested, and cannot be the best.
     context: Sequence[tuple[str, Scores]] = field(default_factory=list)
 
-    def __post_init__(self) -> None:
+    @cached_property
+    def rows(self) -> list[Row]:
         fractions = [
             [own[c.protocol].fractions(c.metric) for _, own in self.runs] for c in self.columns
         ]
         cells = [self._cells(np.array(column)) for column in fractions]
         self._add_intervals(fractions, cells)
-        self.rows = [
-            Row(name, [column[n] for column in cells]) for n, (name, _) in enumerate(self.runs)
-        ]
-        self.context_rows = [
+        return [Row(name, [column[n] for column in cells]) for n, (name, _) in enumerate(self.runs)]
+
+    @cached_property
+    def context_rows(self) -> list[Row]:
+        return [
             Row(
                 name,
                 [

@@ -1,12 +1,9 @@
 """Commands that use the database. Each starts Django first, and only then imports its models."""
 
-import os
-import signal
 import sys
 from collections.abc import Callable, Sequence
 from functools import wraps
 from pathlib import Path
-from threading import Thread
 
 import click
 
@@ -61,9 +58,9 @@ def _processes(least: int) -> Callable[[Callable[..., None]], Callable[..., None
 @with_database
 def serve(host: str, port: int, jobs: int) -> None:
     """Start the site and a worker."""
-    from kpweb import server
+    from kpweb.server import main
 
-    server.serve(host, port, jobs, say)
+    main.serve(host, port, jobs, say)
 
 
 @click.command()
@@ -72,20 +69,18 @@ def serve(host: str, port: int, jobs: int) -> None:
 @with_database
 def worker(jobs: int, attached: bool) -> None:
     """Do the site's jobs. `serve` starts one worker; those on other machines share its runs."""
+    from django.conf import settings
     from django.db import connection
 
-    from kpweb.worker import Worker
-
-    def follow_server() -> None:
-        # Not sys.stdin, whose lock would be held while the interpreter shuts down.
-        os.read(sys.stdin.fileno(), 1)
-        os.kill(os.getpid(), signal.SIGTERM)
+    from kpweb.server.children import serve_as_child
+    from kpweb.worker import work
 
     if attached:
-        Thread(target=follow_server, daemon=True).start()
+        serve_as_child()
     else:
         say(f"Waiting for jobs, with up to {jobs} at once. Ctrl-C stops it.")
-    Worker(jobs, at_the_server=attached or connection.vendor == "sqlite").run()
+    settings.IS_REMOTE_WORKER = not attached and connection.vendor != "sqlite"
+    work(jobs)
 
 
 @click.command()
@@ -106,11 +101,9 @@ def restore(file: Path) -> None:
     """Replace all data with a backup's, which may be from another kind of database."""
     from annotation.accounts.models import User
     from annotation.corpora.models import Corpus
-    from annotation.jobs.queries import hears_a_worker
-    from kpweb import backups
+    from kpweb import backups, occupancy
 
-    if hears_a_worker():
-        raise InputError("Stop the server and the workers first.")
+    occupancy.take_alone()
     if User.objects.exists() or Corpus.with_deleted.exists():
         say(f"What is here now is kept in {backups.set_aside('restore')}.")
     backups.restore(file, stages())

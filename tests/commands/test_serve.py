@@ -1,3 +1,4 @@
+import signal
 import stat
 import subprocess
 import sys
@@ -5,8 +6,9 @@ from pathlib import Path
 from urllib.request import urlopen
 
 import psutil
+import pytest
 
-from tests.processes import kpweb
+from tests.processes import is_alive, kpweb, until
 from tests.texts import SAMPLE
 
 
@@ -24,12 +26,12 @@ def test_a_port_in_use_is_named(server):
     assert f"Cannot listen on 127.0.0.1 port {server.port}" in result.stderr
 
 
-def test_the_worker_ends_with_a_killed_server(server):
-    urlopen(f"{server.url}/healthz")
-    (worker,) = psutil.Process(server.process.pid).children()
-    server.kill()
-    psutil.wait_procs([worker], timeout=15)
-    assert not worker.is_running() or worker.status() == psutil.STATUS_ZOMBIE
+@pytest.mark.parametrize("ending", [signal.SIGKILL, signal.SIGTERM, signal.SIGINT])
+def test_every_process_ends_with_the_server(server, ending):
+    until(lambda: len(server.child("worker").children()) >= 3)
+    family = psutil.Process(server.process.pid).children(recursive=True)
+    server.process.send_signal(ending)
+    assert until(lambda: not any(map(is_alive, family)), seconds=20)
 
 
 def test_importing_twice_does_not_double_a_corpus(home):

@@ -1,6 +1,7 @@
 import os
 import re
 import time
+from contextlib import suppress
 from random import Random
 
 import psutil
@@ -15,9 +16,10 @@ from tests.scripts import Crowd, Script, records
 
 def kill_the_worker(server, script, job):
     """The server starts another."""
-    (worker,) = psutil.Process(server.process.pid).children()
+    worker = server.child("worker")
     for process in [worker, *worker.children(recursive=True)]:
-        process.kill()
+        with suppress(psutil.NoSuchProcess):
+            process.kill()
     assert script.get(f"jobs/{job}/")["state"] == "active"
 
 

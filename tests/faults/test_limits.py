@@ -84,7 +84,7 @@ def test_the_longest_document_is_ranked(home, tmp_path):
 
 
 def test_a_request_past_a_limit_is_refused(server):
-    resource.prlimit(server.process.pid, resource.RLIMIT_DATA, (1536 << 20,) * 2)
+    resource.prlimit(server.child("research").pid, resource.RLIMIT_DATA, (1536 << 20,) * 2)
     session, root = Script(server.url).session, f"{server.url}/api/v1/"
     assert session.post(f"{root}extract/", json={"text": "a" * 200_001}).status_code == 400
     assert (

@@ -1,9 +1,10 @@
 import pytest
-from django.core.cache import cache
 from django.test import Client
 
+from annotation import caching
 from annotation.accounts.models import User
 from annotation.experiments.services import start_runs
+from annotation.jobs.queue import HUEY
 from annotation.transfer.importing import import_documents
 from extraction.methods.registry import configure
 from tests.site.helpers import work
@@ -12,7 +13,9 @@ from tests.texts import SAMPLE
 
 @pytest.fixture(autouse=True)
 def _site(transactional_db, home):
-    cache.clear()
+    caching.clear()
+    HUEY.storage.initialize_schema()
+    HUEY.flush()
 
 
 def logged_in(user):

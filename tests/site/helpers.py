@@ -1,13 +1,15 @@
 from django.core.files.uploadedfile import SimpleUploadedFile
 
-from annotation.jobs import services
+from annotation.jobs import tasks
+from annotation.jobs.queue import HUEY
 from tests.archives import as_bytes
 
 
 def work(chunks=None):
     """Do what is waiting, as a worker would."""
-    while chunks != 0 and (chunk := services.claim("test")):
-        assert services.do(chunk) == ""
+    tasks.requeue_lost()
+    while chunks != 0 and (task := HUEY.dequeue()):
+        task.execute()
         chunks = chunks and chunks - 1
 
 

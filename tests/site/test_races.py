@@ -22,8 +22,9 @@ from annotation.deleted import services as deleted
 from annotation.experiments.models import TrainedModel
 from annotation.experiments.services import set_shared, start_runs
 from annotation.experiments.training import start_training
-from annotation.jobs import services as jobs
-from annotation.jobs.models import Job
+from annotation.jobs import progress
+from annotation.jobs.models import Chunk, Job
+from annotation.jobs.queue import HUEY
 from annotation.resources.services import start_build
 from annotation.transfer.importing import import_documents, sample_corpus
 from extraction.errors import InputError
@@ -73,8 +74,7 @@ def corpus_file(path, ids, **labels):
 def test_two_trainings_of_one_name_both_get_a_version(owner, corpus, tmp_path):
     for _ in range(2):
         start_training(corpus.gold_sets.get(), "Ours", "kea", False, owner.user)
-    chunks = [jobs.claim("a"), jobs.claim("b")]
-    together(*(partial(jobs.do, chunk) for chunk in chunks), at="INSERT.*trainedmodel")
+    together(HUEY.dequeue().execute, HUEY.dequeue().execute, at="INSERT.*trainedmodel")
     assert [job.state for job in Job.objects.all()] == ["done", "done"]
     for version, model in enumerate(TrainedModel.objects.order_by("version"), 1):
         (path := tmp_path / str(version)).write_bytes(model.content)
@@ -85,8 +85,8 @@ def test_two_trainings_of_one_name_both_get_a_version(owner, corpus, tmp_path):
 
 def test_a_training_that_two_workers_do_makes_one_model(owner, corpus):
     start_training(corpus.gold_sets.get(), "Ours", "kea", False, owner.user)
-    chunk = jobs.claim("a")
-    handlers = [jobs._handler(Job.objects.get()) for _ in range(2)]
+    chunk = progress.claim(Chunk.objects.get().pk, "a")
+    handlers = [progress.handler_of(Job.objects.get()) for _ in range(2)]
     for handler in handlers:
         handler.work(chunk)
     assert TrainedModel.objects.count() == 1

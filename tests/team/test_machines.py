@@ -8,7 +8,7 @@ import psycopg
 import pytest
 
 from annotation import outages
-from annotation.jobs.queue import AWAY
+from annotation.jobs.queue import REDIS_AWAY as AWAY
 from tests.processes import KPWEB, Server, free_port, kpweb, listens, running, until
 from tests.scripts import Crowd, Script, records
 from tests.texts import SAMPLE

@@ -3,7 +3,7 @@
 import re
 from datetime import timedelta
 
-from django.db import connection, transaction
+from django.db import transaction
 from django.db.models import F
 from django.utils import timezone
 
@@ -11,6 +11,7 @@ from annotation.accounts.tokens import hashed
 from annotation.campaigns.access import annotator_by
 from annotation.campaigns.models import Annotator, Answer, Campaign, Invite, new_secret
 from annotation.campaigns.services import slots
+from annotation.erasure import empty_log
 from extraction.errors import InputError
 
 INVITE_DAYS = 14
@@ -95,8 +96,4 @@ def erase(annotator: Annotator) -> None:
     with slots.exclusive(annotator.campaign_id):
         set_excluded(annotator, True)
         annotator.delete()
-    if connection.vendor == "sqlite":
-        # Deleted rows are overwritten in the database, but would linger in its log.
-        transaction.on_commit(
-            lambda: connection.cursor().execute("PRAGMA wal_checkpoint(TRUNCATE)")
-        )
+    transaction.on_commit(empty_log)

@@ -15,10 +15,13 @@ from annotation.experiments import figures, rows, services
 from annotation.experiments.access import get_run
 from annotation.experiments.causes import Causes
 from annotation.experiments.models import Comparison
+from annotation.experiments.preparing import Preparation
 from annotation.experiments.presets import PRESETS
 from annotation.experiments.report import Report
+from annotation.experiments.store import NotReadyError, Store
 from annotation.gold.queries import latest_gold
 from annotation.http import download
+from annotation.jobs.api import STARTED, started
 from annotation.rest import resources as rest
 from extraction.errors import InputError, ParameterError
 from extraction.evaluation.export import FORMATS
@@ -65,6 +68,10 @@ class View(rest.Strict):
     test = serializers.ChoiceField([*TESTS], required=False)
     metric = rest.text(
         help_text="For documents and charts: precision, recall, f1, ndcg, map, exact and so on."
+    )
+    background = serializers.BooleanField(
+        default=False,
+        help_text="If much is still to be scored, answer 202 with a job. Ask again when it is done.",
     )
 
 
@@ -145,7 +152,7 @@ class Comparisons(mixins.ListModelMixin, mixins.RetrieveModelMixin, rest.Resourc
         )
         return self.made(services.compare(runs, gold, given["protocol"]))
 
-    @extend_schema(parameters=[View], responses=Scores)
+    @extend_schema(parameters=[View], responses={200: Scores} | STARTED)
     @action(["GET"], detail=True)
     def scores(self, request: Request, pk: str) -> Response:
         """Each run's metrics, and then the context rows."""
@@ -158,13 +165,13 @@ class Comparisons(mixins.ListModelMixin, mixins.RetrieveModelMixin, rest.Resourc
             }
         )
 
-    @extend_schema(parameters=[ReportFile], responses=rest.FILE)
+    @extend_schema(parameters=[ReportFile], responses=rest.FILE | STARTED)
     @action(["GET"], detail=True)
     def export(self, request: Request, pk: str) -> HttpResponseBase:
         suffix, write = FORMATS[self.asked(ReportFile)["format"]]
         return download(f"comparison-{pk}.{suffix}", [write(self._report(ReportFile).export())])
 
-    @extend_schema(parameters=[DocumentsView], responses=DocumentScores(many=True))
+    @extend_schema(parameters=[DocumentsView], responses={200: DocumentScores(many=True)} | STARTED)
     @action(["GET"], detail=True)
     def documents(self, request: Request, pk: str) -> Response:
         report = self._report(DocumentsView)
@@ -172,7 +179,7 @@ class Comparisons(mixins.ListModelMixin, mixins.RetrieveModelMixin, rest.Resourc
         rows.fill(report, page)
         return self.get_paginated_response(DocumentScores(page, many=True).data)
 
-    @extend_schema(parameters=[MissesView], responses=MissSerializer(many=True))
+    @extend_schema(parameters=[MissesView], responses={200: MissSerializer(many=True)} | STARTED)
     @action(["GET"], detail=True)
     def misses(self, request: Request, pk: str) -> Response:
         """The gold that one run misses, with causes."""
@@ -190,7 +197,7 @@ class Comparisons(mixins.ListModelMixin, mixins.RetrieveModelMixin, rest.Resourc
             MissSerializer,
         )
 
-    @extend_schema(parameters=[View], responses=Figures)
+    @extend_schema(parameters=[View], responses={200: Figures} | STARTED)
     @action(["GET"], detail=True)
     def figures(self, request: Request, pk: str) -> Response:
         """The data of its charts, and of a preset's tables."""
@@ -198,7 +205,7 @@ class Comparisons(mixins.ListModelMixin, mixins.RetrieveModelMixin, rest.Resourc
         if preset := PRESETS.get(report.comparison.preset):
             found += [
                 own
-                for listed in preset.lay_out(Report(report.comparison, {})).values()
+                for listed in preset.lay_out(Report(report.comparison, {}, report.store)).values()
                 for own in listed
             ]
         return Response({"figures": [own._asdict() for own in found]})
@@ -209,8 +216,16 @@ class Comparisons(mixins.ListModelMixin, mixins.RetrieveModelMixin, rest.Resourc
         services.set_shared(comparison := self.get_object(), self.given(Sharing)["shared"])
         return self.made(comparison, status=200)
 
+    def handle_exception(self, exc: Exception) -> Response:
+        if isinstance(exc, NotReadyError):
+            return started(self._preparation.start(self.user))
+        return super().handle_exception(exc)
+
     def _report(self, kind: type[View]) -> Report:
-        report = Report(self.get_object(), asked := self.asked(kind))
+        comparison, asked = self.get_object(), self.asked(kind)
+        self._preparation = Preparation(comparison, str(self.action), asked)
+        store = self._preparation.store() if asked["background"] else Store(comparison.corpus)
+        report = Report(comparison, asked, store)
         _check(report, asked)
         if not report.columns:
             raise InputError(report.problem or "The comparison has no gold, so it has no scores.")

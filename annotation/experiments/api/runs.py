@@ -66,7 +66,7 @@ class RunUpload(rest.Strict):
 
 class RankingSerializer(serializers.ModelSerializer[Ranking]):
     name = serializers.CharField(source="document.name")
-    keyphrases = KeyphraseSerializer(many=True)
+    keyphrases = KeyphraseSerializer(many=True, source="records")
 
     class Meta:
         model = Ranking

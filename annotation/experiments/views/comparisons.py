@@ -15,8 +15,12 @@ from annotation.corpora.queries import in_split, neighbours, split_sizes
 from annotation.experiments import figures, rows, services
 from annotation.experiments.access import get_comparison, get_shared
 from annotation.experiments.causes import Causes
+from annotation.experiments.models import Comparison
+from annotation.experiments.preparing import Preparation
 from annotation.experiments.presets import PRESETS
 from annotation.experiments.report import Report
+from annotation.experiments.store import NotReadyError, Store
+from annotation.experiments.views import waiting
 from annotation.experiments.workbench import Workbench
 from annotation.http import Request, download, page_of
 from extraction.evaluation.export import FORMATS
@@ -27,17 +31,34 @@ View = Callable[..., HttpResponseBase]
 
 def for_members(view: View) -> View:
     def page(request: Request, comparison_id: int, **more: str) -> HttpResponseBase:
-        comparison = get_comparison(request.user, comparison_id)
-        return view(request, Report(comparison, request.GET), **more)
+        return _once_scored(view, request, get_comparison(request.user, comparison_id), **more)
 
     return page
 
 
 def by_link(view: View) -> View:
     def page(request: Request, secret: str, **more: str) -> HttpResponseBase:
-        return view(request, Report(get_shared(secret), request.GET), **more)
+        return _once_scored(view, request, get_shared(secret), **more)
 
     return login_not_required(never_cache(page))
+
+
+def _once_scored(
+    view: View, request: Request, comparison: Comparison, **more: str
+) -> HttpResponseBase:
+    """The view, or else the progress of the job that does its scoring."""
+    preparation = Preparation(comparison, view.__name__, request.GET)
+    if waiting.is_poll(request):
+        return waiting.progress(request, preparation)
+    # A download must be the file, however long it takes.
+    store = Store(comparison.corpus) if view is export else preparation.store()
+    try:
+        return view(request, Report(comparison, request.GET, store), **more)
+    except NotReadyError:
+        shared = _is_shared(request)
+        job = preparation.start(None if shared else request.user)
+        context = {"comparison": comparison, "shared": shared, "job": job}
+        return render(request, "reports/waiting.html", context, status=202)
 
 
 def scores(request: Request, report: Report) -> HttpResponse:
@@ -65,7 +86,9 @@ def misses(request: Request, report: Report) -> HttpResponse:
 
 
 def paper(request: Request, report: Report) -> HttpResponse:
-    report = Report(report.comparison, {})  # a paper's layout leaves nothing to choose
+    report = Report(
+        report.comparison, {}, report.store
+    )  # a paper's layout leaves nothing to choose
     if not (preset := PRESETS.get(report.comparison.preset)) or not report.evaluations:
         raise Http404
     return _render(
@@ -94,17 +117,22 @@ def share(request: Request, comparison_id: int) -> HttpResponse:
 
 def document(request: Request, comparison_id: int, document_id: int) -> HttpResponse:
     comparison = get_comparison(request.user, comparison_id)
+    preparation = Preparation(comparison, "document", request.GET, document_id)
+    if waiting.is_poll(request):
+        return waiting.progress(request, preparation)
     own = get_object_or_404(comparison.corpus.documents.all(), pk=document_id)
-    bench = Workbench(comparison, own, request.GET)
+    bench = Workbench(comparison, own, request.GET, preparation.store(allowance=0))
     if "why" in request.GET:
-        return render(
-            request, "experiments/why.html", {"reasons": bench.reasons(request.GET["why"])}
-        )
+        reasons = bench.reasons(request.GET["why"])
+        return render(request, "experiments/why.html", {"reasons": reasons, "depth": bench.depth})
+    bench.prepare()
     before, after = neighbours(in_split(comparison.corpus, comparison.split), own)
     context = {
         "comparison": comparison,
         "document": own,
         "bench": bench,
+        "part": bench.part,
+        "job": preparation.start(request.user) if bench.pending else None,
         "before": before,
         "after": after,
     }

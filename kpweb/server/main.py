@@ -1,0 +1,66 @@
+"""Listens, starts the other processes, and runs the front."""
+
+import os
+import resource
+import socket
+from collections.abc import Callable
+from threading import Thread
+
+from aiohttp import web
+from django.conf import settings
+
+from annotation.accounts.services import setup_path
+from annotation.jobs.services import adopt_waiting
+from extraction.errors import InputError
+from kpweb import occupancy
+from kpweb.server import children, front
+
+_EVERY_ADDRESS = {"0.0.0.0", "::"}
+_BACKLOG = 4096
+_OPEN_FILES = 65_536
+
+
+def serve(host: str, port: int, jobs: int, say: Callable[[str], None]) -> None:
+    listener, inner = _listen(host, port), _listen("127.0.0.1", 0)
+    name = "localhost" if host in _EVERY_ADDRESS else f"[{host}]" if ":" in host else host
+    settings.ALLOWED_HOSTS += [name, socket.gethostname()] if host in _EVERY_ADDRESS else [name]
+    os.environ["KPWEB_HOSTS"] = ",".join(settings.ALLOWED_HOSTS)
+    _allow_many_connections()
+    adopt_waiting()
+
+    children.keep_running("kpweb.server.research", str(inner.fileno()), sockets=[inner.fileno()])
+    if jobs:
+        children.keep_running("kpweb", "worker", "--attached", f"--jobs={jobs}")
+    Thread(target=occupancy.stay_connected, daemon=True).start()
+
+    address = f"http://{name}:{listener.getsockname()[1]}"
+    say(f"kpweb is at {address}/ and keeps its data in {settings.HOME}. Ctrl-C stops it.")
+    if path := setup_path():
+        link = f"{settings.PUBLIC_URL.geturl() or address}{path}"
+        say(f"Create the first administrator with this one-time link: {link}")
+    web.run_app(
+        front.make_app(research_port=inner.getsockname()[1]),
+        sock=listener,
+        backlog=_BACKLOG,
+        print=None,
+        access_log=None,
+        shutdown_timeout=1,
+        **front.PARSING,
+    )
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        return socket.create_server((host, port), family=family, backlog=_BACKLOG)
+    except OSError as error:
+        raise InputError(
+            f"Cannot listen on {host} port {port}: {error.strerror}. Try another --port."
+        ) from error
+
+
+def _allow_many_connections() -> None:
+    """Each is an open file, a browser holds six, and a shell allows 256 or 1,024 by default."""
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    wanted = _OPEN_FILES if hard == resource.RLIM_INFINITY else min(_OPEN_FILES, hard)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, wanted), hard))
