@@ -32,7 +32,7 @@ def corpus_detail(request: Request, corpus_id: int) -> HttpResponse:
             None if query.split() else queries.size_of(corpus, split),
         ),
     }
-    if request.htmx.target == "documents":
+    if request.htmx.target == "div#documents":
         return render(request, "corpora/detail.html#documents", context)
     context |= {
         "size": corpus.size,

@@ -17,7 +17,7 @@ export function onEach(selector, start) {
     for (const [root, stop] of started) if (!root.isConnected) started.delete(root), stop?.();
     for (const root of document.querySelectorAll(selector)) if (!started.has(root)) started.set(root, start(root));
   };
-  document.addEventListener("htmx:afterSettle", look);
+  document.addEventListener("htmx:after:settle", look);
   look();
 }
 

@@ -30,7 +30,7 @@ function pointAt(mark) {
 for (const name of ["mouseover", "focusin"]) {
   document.addEventListener(name, ({ target }) => pointAt(target.closest("button[data-mark]")?.dataset.mark ?? selection.mark));
 }
-document.addEventListener("htmx:afterSettle", show);
+document.addEventListener("htmx:after:settle", show);
 document.addEventListener("click", ({ target }) => {
   const { mark, marks } = target.closest("button[data-mark], mark[data-marks]")?.dataset ?? {};
   const chosen = mark ?? marks?.split(" ")[0];
@@ -45,4 +45,4 @@ function explain() {
   if (panel) htmx.ajax("GET", url.href, { source: panel, target: panel });
 }
 selection.addEventListener("change", explain);
-document.addEventListener("htmx:afterSettle", ({ target }) => target.id === "main" && selection.mark && explain());
+document.addEventListener("htmx:after:settle", ({ target }) => target.id === "main" && selection.mark && explain());

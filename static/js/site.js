@@ -1,8 +1,17 @@
+import "./failures.js";
 import "./selection.js";
 
-// htmx drops an answer that is an error, and the page would seem to have ignored the change.
-document.addEventListener("htmx:responseError", ({ detail }) => {
-  if (detail.elt.id === "view") location.assign(detail.pathInfo.finalRequestPath);
+// A part of a page has the URL of the whole page. If it were cached, Back would show it alone.
+document.addEventListener("htmx:config:request", ({ detail }) => {
+  detail.ctx.request.cache = "no-store";
+});
+
+// A page that polls until it is redirected leaves the history, or Back would be sent forward again.
+document.addEventListener("htmx:after:request", (event) => {
+  const url = event.detail.ctx.response.headers.get("HX-Redirect");
+  if (!url) return;
+  event.preventDefault();
+  location.replace(url);
 });
 
 // The clipboard needs HTTPS or loopback. Elsewhere the text is left selected.

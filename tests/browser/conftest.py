@@ -4,6 +4,7 @@ import shutil
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "1"  # Playwright keeps an event loop in this thread
 expect.set_options(timeout=20_000)
 QUIET = [
     "--disable-background-networking",
@@ -11,6 +12,12 @@ QUIET = [
     "--disable-sync",
     "--disable-quic",
 ]
+
+
+def is_fault(message):
+    # htmx logs its errors and does not throw them. Tests cut the network on purpose.
+    from_htmx = message.startswith("htmx:") and "Failed to fetch" not in message
+    return from_htmx or "Content Security Policy" in message
 
 
 @pytest.fixture(scope="module")
@@ -32,10 +39,7 @@ def new_page(browser):
         ).new_page()
         contexts.append(page.context)
         page.on("pageerror", lambda error: faults.append(error.stack))
-        page.on(
-            "console",
-            lambda line: "Content Security Policy" in line.text and faults.append(line.text),
-        )
+        page.on("console", lambda line: is_fault(line.text) and faults.append(line.text))
         return page
 
     yield open_page

@@ -17,7 +17,6 @@ from tests.site.world import STATED, populate, url_of
 
 LOOKS = {"wide-light": {"color_scheme": "light"}, "narrow-dark": PHONE | {"color_scheme": "dark"}}
 OTHER_LOOKS = {"wide-dark": {"color_scheme": "dark"}, "narrow-light": PHONE}
-os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "1"  # Playwright keeps an event loop in this thread
 FOLDER = os.environ.get("KPWEB_TEST_SCREENSHOTS")
 
 

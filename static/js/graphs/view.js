@@ -78,7 +78,8 @@ export class GraphView {
     if (document.querySelectorAll("[data-graph]").length === 1) {
       const url = new URL(location);
       url.searchParams.set(setting.name, setting.value);
-      history.replaceState(null, "", url);
+      // htmx restores only the entries that carry its state.
+      history.replaceState(history.state, "", url);
     }
     this.draw();
   }
