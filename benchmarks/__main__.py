@@ -9,6 +9,7 @@ import kpweb  # noqa: F401  # sets up this process as the command does
 from benchmarks import (
     accuracy,
     careless,
+    crowd,
     exploring,
     growth,
     index,
@@ -39,6 +40,7 @@ PARTS = {
     "transfer": transfer.measure,
     "careless": careless.measure,
     "labelling": labelling.measure,
+    "crowd": crowd.measure,
 }
 _NEED_THE_INDEX = {"accuracy", "speed", "growth", "workers", "workbench"}
 

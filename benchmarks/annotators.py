@@ -41,22 +41,25 @@ class KpwebAnnotator:
         self.task = json.loads(re.findall(r'application/json">(.*?)</script>', page)[0])[
             "assignment"
         ]
+        for asset in re.findall(r'(?:src|href)="(/static/[^"]+)"', page):
+            self.browser.get(asset)
         self.acknowledged: dict[str, list[Any]] = {}
 
-    def submit(self, autosave: bool = False) -> None:
-        labels = [
-            {"text": m[0], "spans": [m.span()]} for m in marks(self.task["text"], self.random)
-        ]
-        change = {"revision": 0, "tab": "only", "guidelines": 1, "seconds": 1, "sequence": 1}
-        if autosave:
-            self.browser.send(
-                self.task["url"], change | {"action": "save", "keyphrases": labels[:3]}
-            )
-        reply = self.browser.send(
-            self.task["url"], change | {"action": "submit", "keyphrases": labels}
-        )
+    def autosave(self) -> None:
+        self._send("save", 3)
+
+    def submit(self) -> None:
+        reply = self._send("submit", PHRASES)
         self.acknowledged[self.task["url"]] = reply["saved"]["keyphrases"]
         self.task = reply["next"]
+
+    def _send(self, action: str, phrases: int) -> Any:
+        found = marks(self.task["text"], self.random)[:phrases]
+        labels = [{"text": match[0], "spans": [match.span()]} for match in found]
+        change = {"revision": 0, "tab": "only", "guidelines": 1, "seconds": 1, "sequence": 1}
+        return self.browser.send(
+            self.task["url"], change | {"action": action, "keyphrases": labels}
+        )
 
 
 class LabelStudioAnnotator:

@@ -17,6 +17,7 @@ from unittest.mock import patch
 import psutil
 
 CORPORA = {"Inspec": "Hulth2003.tar.gz", "KPCrowd": "500N-KPCrowd.zip"}
+ABSTRACTS = "suite/acm-en.jsonl.xz"
 ROOT = Path(__file__).parent.parent
 PEERS = ROOT / ".venv-peers"
 

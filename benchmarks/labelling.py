@@ -26,7 +26,9 @@ def measure(bench: Bench) -> None:
             _side_by_side({"Label Studio": theirs, "kpweb": crowd(port, "KPCrowd")[1]})
 
 
-def crowd(port: int, corpus: str, answers: int = PEOPLE) -> tuple[Any, list[KpwebAnnotator]]:
+def crowd(
+    port: int, corpus: str, answers: int = PEOPLE, size: int = PEOPLE
+) -> tuple[Any, list[KpwebAnnotator]]:
     """A new campaign, and its annotators with their first documents open."""
     from kpweb.startup import start
 
@@ -39,14 +41,27 @@ def crowd(port: int, corpus: str, answers: int = PEOPLE) -> tuple[Any, list[Kpwe
         corpus=Corpus.objects.get(name=corpus), name="Load", answers_per_document=answers
     )
     invite = people.invite(campaigns.create(campaign, "Mark phrases.")).get_absolute_url()
-    return campaign, [KpwebAnnotator(port, invite, number) for number in range(PEOPLE)]
+    return campaign, [KpwebAnnotator(port, invite, number) for number in range(size)]
+
+
+def outcome(campaign: Any, annotators: Sequence[KpwebAnnotator]) -> tuple[int, str]:
+    """How many acknowledged answers are not stored, and how many documents have exactly N."""
+    found = campaign.tasks.filter(answers__state="submitted")
+    stored = dict(found.values_list("answers", "answers__keyphrases"))
+    lost = sum(
+        stored.get(int(url.split("/")[-2])) != labels
+        for annotator in annotators
+        for url, labels in annotator.acknowledged.items()
+    )
+    counts = list(Counter(found.values_list("pk", flat=True)).values())
+    return lost, f"{counts.count(campaign.answers_per_document)} of {campaign.tasks.count()}"
 
 
 def _load(port: int) -> None:
     def work(annotator: KpwebAnnotator) -> list[float]:
         times = []
         while annotator.task:  # any error ends the benchmark
-            times.append(seconds(lambda: annotator.submit(autosave=True)))
+            times.append(seconds(annotator.autosave) + seconds(annotator.submit))
         return times
 
     rows = []
@@ -57,24 +72,9 @@ def _load(port: int) -> None:
         with ThreadPoolExecutor(PEOPLE) as pool:
             times = [own for each in pool.map(work, annotators) for own in each]
         rate = len(times) / (time.perf_counter() - started)
-        found = campaign.tasks.filter(answers__state="submitted")
-        stored = dict(found.values_list("answers", "answers__keyphrases"))
-        lost = sum(
-            stored.get(int(url.split("/")[-2])) != labels
-            for annotator in annotators
-            for url, labels in annotator.acknowledged.items()
-        )
-        exact = list(Counter(found.values_list("pk", flat=True)).values()).count(wanted)
         slowest = f"{1000 * quantiles(times, n=100)[-1]:.0f}"
         rows.append(
-            [
-                wanted,
-                f"{len(times):,}",
-                lost,
-                f"{exact} of {campaign.tasks.count()}",
-                f"{rate:.0f}",
-                slowest,
-            ]
+            [wanted, f"{len(times):,}", *outcome(campaign, annotators), f"{rate:.0f}", slowest]
         )
     print_table(
         ["N", "Submissions", "Lost", "Documents with exactly N", "A second", "99th percentile, ms"],

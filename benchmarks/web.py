@@ -9,19 +9,25 @@ import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from http.client import HTTPConnection
+from itertools import cycle
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlencode
 
 import psutil
 
+BROWSER_CONNECTIONS = 6
+
 
 class Browser:
-    """One connection that is kept open, with its cookies."""
+    """Connections that are kept open, and cookies. A browser has six of them, and a script one."""
 
     def __init__(self, port: int, token: str = "") -> None:
         self._authorization = {"Authorization": f"Bearer {token}"} if token else {}
-        self._connection = HTTPConnection("127.0.0.1", port, timeout=300)
+        count = 1 if token else BROWSER_CONNECTIONS
+        self._connections = cycle(
+            [HTTPConnection("127.0.0.1", port, timeout=300) for _ in range(count)]
+        )
         self.cookies: dict[str, str] = {}
         self.location = ""
 
@@ -43,8 +49,9 @@ class Browser:
             "Cookie": "; ".join(map("=".join, self.cookies.items())),
             "X-CSRFToken": self.cookies.get("kpweb_csrf") or self.cookies.get("csrftoken", ""),
         }
-        self._connection.request(method, path, body.encode(), headers | self._authorization)
-        response = self._connection.getresponse()
+        connection = next(self._connections)
+        connection.request(method, path, body.encode(), headers | self._authorization)
+        response = connection.getresponse()
         content = response.read()
         for cookie in response.headers.get_all("Set-Cookie", ()):
             name, _, value = cookie.partition(";")[0].partition("=")
@@ -76,7 +83,7 @@ def serving(
         yield port
     finally:
         with suppress(psutil.NoSuchProcess):
-            for member in [*process.children(recursive=True), process]:
+            for member in [process, *process.children(recursive=True)]:
                 member.terminate()
         process.wait()
 
