@@ -1,9 +1,10 @@
 """Many rows at once. Django's bulk_create spends ten times as long on each as the database does."""
 
 from collections.abc import Iterable, Sequence
+from itertools import batched, chain
 from typing import Any
 
-from django.db import connection, models, transaction
+from django.db import connection, models
 from django.db.models.functions import Cast
 
 from annotation.fields import JsonField, as_json
@@ -33,25 +34,29 @@ def insert(
         + fixed
         for row in rows
     ]
+    # Many rows to a statement. With one, a thread would wait for the interpreter after each row,
+    # and hold up every other writer meanwhile.
+    count = 0
     with connection.cursor() as cursor:
-        cursor.executemany(f"{insertion(model, own + others)} ON CONFLICT DO NOTHING", values)
-        return int(cursor.rowcount)
+        for batch in batched(values, BATCH):
+            statement = f"{insertion(model, own + others, len(batch))} ON CONFLICT DO NOTHING"
+            cursor.execute(statement, [*chain.from_iterable(batch)])
+            count += cursor.rowcount
+    return count
 
 
-def insertion(model: type[models.Model], fields: Sequence[Any]) -> str:
-    """The statement for one row. SQLite and PostgreSQL quote names alike."""
+def insertion(model: type[models.Model], fields: Sequence[Any], rows: int = 1) -> str:
+    """The statement for that many rows. SQLite and PostgreSQL quote names alike."""
     quote = connection.ops.quote_name
-    return (
-        f"INSERT INTO {quote(model._meta.db_table)} ({', '.join(quote(own.column) for own in fields)}) "
-        f"VALUES ({', '.join(['%s'] * len(fields))})"
-    )
+    columns = ", ".join(quote(field.column) for field in fields)
+    row = f"({', '.join(['%s'] * len(fields))})"
+    return f"INSERT INTO {quote(model._meta.db_table)} ({columns}) VALUES {', '.join([row] * rows)}"
 
 
 def delete_in_steps(rows: models.QuerySet[Any], step: int = BATCH) -> None:
     """One large transaction would make annotators wait."""
     while keys := [*rows.values_list("pk", flat=True)[:step]]:
-        with transaction.atomic():
-            rows.filter(pk__in=keys).delete()
+        rows.filter(pk__in=keys).delete()
 
 
 def last_key(model: Any) -> int:

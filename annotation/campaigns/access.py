@@ -1,7 +1,7 @@
 """Members of a corpus manage its campaigns. An annotator is known by the secret of their personal link."""
 
 from django.conf import settings
-from django.db.models import QuerySet
+from django.db.models import CharField, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 
@@ -9,8 +9,17 @@ from annotation.accounts.models import User
 from annotation.accounts.tokens import hashed
 from annotation.campaigns.models import Annotator, Answer, Campaign, Invite
 from annotation.corpora.access import corpora_for
+from annotation.prepared import Parameter, Prepared
 
 COOKIE_SECONDS = 90 * 24 * 3600
+_OWN_ANSWER = Prepared(
+    Answer.objects.select_related("annotator__campaign", "task__document").filter(
+        pk=Parameter("answer"),
+        task__campaign=Parameter("campaign"),
+        annotator__secret_hash=Parameter("secret_hash", CharField()),
+        annotator__campaign__deleted=None,
+    )
+)
 
 
 def campaigns_for(user: User) -> QuerySet[Campaign]:
@@ -40,13 +49,8 @@ def current_annotator(request: HttpRequest, campaign_id: int) -> Annotator | Non
 
 
 def own_answer(request: HttpRequest, campaign_id: int, answer_id: int) -> Answer | None:
-    answers = Answer.objects.select_related("annotator__campaign", "task__document")
-    mine = answers.filter(
-        pk=answer_id,
-        annotator__campaign__deleted=None,
-        annotator__secret_hash=hashed(secret_in(request, campaign_id)),
-    )
-    return next((answer for answer in mine if answer.task.campaign_id == campaign_id), None)
+    secret_hash = hashed(secret_in(request, campaign_id))
+    return _OWN_ANSWER.first(answer=answer_id, campaign=campaign_id, secret_hash=secret_hash)
 
 
 def secret_in(request: HttpRequest, campaign_id: int) -> str:

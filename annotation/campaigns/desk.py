@@ -86,5 +86,7 @@ def _suggested(run: Run, document: Document) -> list[Keyphrase]:
 
 def _pieces(document: Document) -> msgspec.Raw:
     """Several people get the same documents at about the same time."""
-    encoded = cached(lambda: msgspec.json.encode(pieces(document.text)), "pieces", document.text)
+    encoded = cached(
+        lambda: msgspec.json.encode(pieces(document.text)), "pieces", document, document.digest
+    )
     return msgspec.Raw(encoded)

@@ -22,7 +22,7 @@ from extraction.text.locate import locate
 
 # A document costs this much to rank or score, however short it is.
 OVERHEAD_CHARACTERS = 300
-_ROWS = 50  # read at once; a row may be a book
+_ROWS = 100  # read at once; a row may be a book
 
 
 def runs_of(corpus: Corpus) -> QuerySet[Run]:
@@ -130,12 +130,15 @@ def each_ranking(
 def run_lines(run: Run, split: str = "") -> Iterator[bytes]:
     made = {name: getattr(run, name) for name in ("method", "label", "parameters", "versions")}
     rankings = run.rankings.filter(document__split=split) if split else run.rankings
-    return (
-        run_files.write(name, ranking.records(), made)
-        for name, ranking in _unpacked(rankings.order_by("document_id"))
-    )
+    return (run_files.write(name, ranking.records(), made) for name, ranking in _unpacked(rankings))
 
 
 def _unpacked(rankings: QuerySet[Ranking]) -> Iterator[tuple[str, Unpacked]]:
-    rows = rankings.values_list("document__name", "packed", "document__text")
-    return ((name, Unpacked(packed, text)) for name, packed, text in rows.iterator(_ROWS))
+    """In the order of the documents. No cursor stays open, since a download may be paused."""
+    rows = rankings.order_by("document_id").values_list(
+        "document", "document__name", "packed", "document__text"
+    )
+    last = 0
+    while batch := [*rows.filter(document__gt=last)[:_ROWS]]:
+        yield from ((name, Unpacked(packed, text)) for _, name, packed, text in batch)
+        last = batch[-1][0]

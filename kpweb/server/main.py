@@ -1,5 +1,6 @@
 """Listens, starts the other processes, and runs the front."""
 
+import gc
 import os
 import resource
 import socket
@@ -8,6 +9,7 @@ from threading import Thread
 
 from aiohttp import web
 from django.conf import settings
+from django.urls import reverse
 
 from annotation.accounts.services import setup_path
 from annotation.jobs.services import adopt_waiting
@@ -38,6 +40,7 @@ def serve(host: str, port: int, jobs: int, say: Callable[[str], None]) -> None:
     if path := setup_path():
         link = f"{settings.PUBLIC_URL.geturl() or address}{path}"
         say(f"Create the first administrator with this one-time link: {link}")
+    _keep_pauses_short()
     web.run_app(
         front.make_app(research_port=inner.getsockname()[1]),
         sock=listener,
@@ -57,6 +60,13 @@ def _listen(host: str, port: int) -> socket.socket:
         raise InputError(
             f"Cannot listen on {host} port {port}: {error.strerror}. Try another --port."
         ) from error
+
+
+def _keep_pauses_short() -> None:
+    """Every save waits while garbage is collected, so collect often, and skip what is here to stay."""
+    reverse("healthz")  # imports every view
+    gc.freeze()
+    gc.set_threshold(2000, 10, 100)
 
 
 def _allow_many_connections() -> None:

@@ -5,17 +5,23 @@ import sys
 
 import waitress
 from django.conf import settings
+from django.db import connection
 
 from kpweb import occupancy
 from kpweb.server.children import serve_as_child
 from kpweb.wsgi import application
 
-THREADS = 32
+# Most of them only wait: for a job, or for a client.
+THREADS = 64
+_BUFFER_BYTES = 1 << 20
 
 
 def main(listener: socket.socket) -> None:
     serve_as_child()
     occupancy.share()
+    if connection.vendor == "postgresql":
+        # It allows 100 connections by default, so idle threads must hold none.
+        connection.settings_dict["CONN_MAX_AGE"] = 0
     # A light request gives up the interpreter for every row that it reads. Beside a heavy one it
     # would wait 5 ms each time to get it back.
     sys.setswitchinterval(0.0005)
@@ -27,9 +33,9 @@ def main(listener: socket.socket) -> None:
         asyncore_use_poll=True,
         recv_bytes=1 << 20,  # the default of 8 KB slows large uploads
         max_request_body_size=settings.MAX_UPLOAD_BYTES,
-        # A download that is paused waits in a temporary file for an hour, and holds no thread.
-        outbuf_high_watermark=1 << 30,
-        channel_timeout=3600,
+        # A paused download holds its thread. Writing the rest to disk would delay annotators' saves.
+        outbuf_high_watermark=_BUFFER_BYTES,
+        outbuf_overflow=4 * _BUFFER_BYTES,
         trusted_proxy="127.0.0.1",
         trusted_proxy_headers="x-forwarded-for x-forwarded-proto",
         ident="kpweb",

@@ -8,6 +8,7 @@ from msgspec import Meta
 
 from annotation.campaigns.models import MAX_PHRASES, Answer, Campaign, Task
 from annotation.campaigns.services import slots
+from annotation.prepared import save_fields
 from extraction.corpus.document import Label, check_spans
 from extraction.errors import InputError
 from extraction.evaluation.quality import answer_flags, credit
@@ -15,6 +16,11 @@ from extraction.text.keys import phrase_key
 
 MAX_PHRASE_LENGTH = 500
 State = Answer.State
+_STATE_OF_AN_ANSWER = [
+    field.name
+    for field in Answer._meta.concrete_fields
+    if not (field.primary_key or field.is_relation)
+]
 Number = Annotated[int, Meta(ge=0, lt=2**31)]
 
 
@@ -51,14 +57,14 @@ def apply(answer: Answer, change: Change) -> str | None:
     answer.seconds = max(answer.seconds or 0, min(change.seconds, passed))
     before = _tally(answer)
     refusal = obstacle(answer) or _ACTIONS[change.action](answer, change)
-    answer.save()
+    save_fields(answer, _STATE_OF_AN_ANSWER)
     gains = {
         name: own - before[name] for name, own in _tally(answer).items() if own != before[name]
     }
     if gains := gains | ({"submissions": 1} if change.action == "submit" else {}):
         for name, gain in gains.items():
             setattr(answer.annotator, name, getattr(answer.annotator, name) + gain)
-        answer.annotator.save(update_fields=[*gains])
+        save_fields(answer.annotator, [*gains])
     return refusal
 
 

@@ -7,16 +7,36 @@ from random import Random
 from threading import RLock
 
 from django.db import connection, transaction
-from django.db.models import Count, Exists, F, OuterRef, QuerySet, Subquery
+from django.db.models import Count, DateTimeField, Exists, F, OuterRef, QuerySet, Subquery
 from django.db.models.functions import Coalesce
 from django.utils import timezone
 
 from annotation.campaigns.models import Annotator, Answer, Campaign, Task
+from annotation.prepared import Parameter, Prepared, save_fields
 
 State, Kind = Answer.State, Task.Kind
 
 # SQLite makes a waiting writer sleep and try again, in no order. Our own threads queue here instead.
 _TURN = RLock()
+
+_BEGUN = Prepared(
+    Answer.objects.filter(annotator=Parameter("annotator"), state__in=[State.CLAIMED, State.LAPSED])
+    .select_related("task__document")
+    .order_by("state", "pk")
+)
+# Asked for one campaign's, SQLite would read all its answers instead of the index of claims.
+_EXPIRED = Prepared(
+    Answer.objects.filter(expires__lt=Parameter("now", DateTimeField())).values_list(
+        "pk", "task__campaign"
+    )
+)
+_UNSEEN = Task.objects.select_related("document").filter(
+    ~Exists(Answer.objects.filter(task=OuterRef("pk"), annotator=Parameter("annotator"))),
+    campaign=Parameter("campaign"),
+)
+_NEXT_WORK = Prepared(_UNSEEN.filter(free__gt=0, pk__gte=Parameter("place"))[:1])
+_NEXT_PRACTICE = Prepared(_UNSEEN.filter(kind=Kind.PRACTICE)[:1])
+_NEXT_CHECK = Prepared(_UNSEEN.filter(kind=Kind.CHECK)[:1])
 
 
 @contextmanager
@@ -36,8 +56,8 @@ def claim(annotator: Annotator) -> Answer | None:
     if annotator.excluded or campaign.state == Campaign.State.CLOSED or annotator.at_cap:
         return None
     release_expired(annotator)
-    begun = annotator.answers.filter(state__in=[State.CLAIMED, State.LAPSED])
-    for answer in begun.select_related("task__document").order_by("state", "pk"):
+    for answer in _BEGUN.all(annotator=annotator.pk):
+        answer.annotator = annotator
         if hold(answer):
             answer.save(update_fields=["state", "expires"])
             return answer
@@ -47,7 +67,7 @@ def claim(annotator: Annotator) -> Answer | None:
     hold(answer)
     answer.save()
     annotator.begun += 1
-    annotator.save(update_fields=["begun", "place"])
+    save_fields(annotator, ["begun", "place"])
     return answer
 
 
@@ -69,8 +89,7 @@ def hold(answer: Answer) -> bool:
 
 def release_expired(annotator: Annotator) -> None:
     """The lapsed claims in their campaign, which may move their own place back."""
-    # Asked for one campaign's, SQLite would read all its answers instead of the index of claims.
-    expired = Answer.objects.filter(expires__lt=timezone.now()).values_list("pk", "task__campaign")
+    expired = _EXPIRED.all(now=timezone.now())
     if own := [key for key, of in expired if of == annotator.campaign_id]:
         release(annotator.campaign, Answer.objects.filter(pk__in=own))
         annotator.refresh_from_db(fields=["place"])
@@ -95,15 +114,14 @@ def recount(campaign: Campaign, tasks: QuerySet[Task]) -> None:
 
 def _next_task(annotator: Annotator) -> Task | None:
     campaign = annotator.campaign
-    seen = Exists(Answer.objects.filter(task=OuterRef("pk"), annotator=annotator))
-    unseen = Task.objects.filter(~seen, campaign=campaign).select_related("document")
-    if not (work := unseen.filter(free__gt=0, pk__gte=annotator.place).first()):
+    who = {"annotator": annotator.pk, "campaign": campaign.pk}
+    if not (work := _NEXT_WORK.first(**who, place=annotator.place)):
         return None
     annotator.place = work.pk
     if annotator.practised < campaign.practice_count:
-        return unseen.filter(kind=Kind.PRACTICE).first() or work
+        return _NEXT_PRACTICE.first(**who) or work
     if annotator.checked < min(_checks_due(annotator), campaign.check_count):
-        return unseen.filter(kind=Kind.CHECK).first() or work
+        return _NEXT_CHECK.first(**who) or work
     return work
 
 

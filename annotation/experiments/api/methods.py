@@ -1,5 +1,7 @@
 """Extraction from posted text, and the methods with their parameters."""
 
+from contextlib import nullcontext
+from threading import Semaphore
 from typing import Any
 
 import msgspec
@@ -27,10 +29,13 @@ from extraction.methods.registry import (
     method_class,
     usable_methods,
 )
+from extraction.parallel import cores
 from extraction.pipeline import ADVICE, in_language, rank_documents
 from extraction.text.languages import LANGUAGES
 
 MAX_BATCH, MAX_BATCH_CHARACTERS = 1000, 2_000_000
+# More at once would end no sooner, take more memory, and slow every page beside them.
+_LARGE_BATCHES = Semaphore(max(cores() // 2, 1))
 _KINDS = {bool: "boolean", int: "integer", float: "number", str: "string"}
 
 
@@ -144,11 +149,12 @@ class Extract(rest.Resource):
     @action(["POST"], detail=False)
     def batch(self, request: Request) -> Response:
         given = self.given(ManyTexts)
-        if sum(map(len, given["texts"])) > MAX_BATCH_CHARACTERS:
+        if (size := sum(map(len, given["texts"]))) > MAX_BATCH_CHARACTERS:
             raise InputError(
                 f"A batch has at most {MAX_BATCH_CHARACTERS:,} characters. Import more as a corpus."
             )
-        label, results = self._rank(given, given["texts"])
+        with _LARGE_BATCHES if size > MAX_TRIED_CHARACTERS else nullcontext():
+            label, results = self._rank(given, given["texts"])
         return Response({"method": label, "results": results})
 
     def _rank(self, given: dict[str, Any], texts: list[str]) -> tuple[str, list[dict[str, Any]]]:
