@@ -83,9 +83,10 @@ def serving(
         yield port
     finally:
         with suppress(psutil.NoSuchProcess):
-            for member in [process, *process.children(recursive=True)]:
-                member.terminate()
-        process.wait()
+            family = [process, *process.children(recursive=True)]
+            process.terminate()
+            for member in psutil.wait_procs(family, timeout=10)[1]:
+                member.kill()
 
 
 def kpweb_serve(port: int) -> list[object]:

@@ -4,27 +4,35 @@ import os
 import signal
 import subprocess
 import sys
-import time
-from collections.abc import Sequence
-from threading import Thread
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from threading import Event, Thread
 
 NICENESS = 10
+STOP_SECONDS = 10
 
 
-def keep_running(*arguments: str, sockets: Sequence[int] = ()) -> None:
-    """Run a Python module. It reads a pipe from us, which closes when we end."""
+@contextmanager
+def running(*arguments: str, sockets: Sequence[int] = ()) -> Iterator[None]:
+    """Run a Python module. It reads a pipe from us, which closes when we end, even by a kill."""
+    theirs, ours = os.pipe()
+    stopping = Event()
 
-    def restart_for_ever() -> None:
+    def keep_alive() -> None:
         command = [sys.executable, "-P", "-m", *arguments]
-        while True:
+        while not stopping.is_set():
             # A group of its own keeps Ctrl-C from it. With a session, Linux would ignore its niceness.
-            with subprocess.Popen(
-                command, stdin=subprocess.PIPE, pass_fds=sockets, process_group=0
-            ) as child:
-                child.wait()
-            time.sleep(1)
+            subprocess.run(command, stdin=theirs, pass_fds=sockets, process_group=0)
+            stopping.wait(1)
 
-    Thread(target=restart_for_ever, daemon=True).start()
+    keeper = Thread(target=keep_alive, daemon=True)
+    keeper.start()
+    try:
+        yield
+    finally:
+        stopping.set()
+        os.close(ours)
+        keeper.join(STOP_SECONDS)
 
 
 def serve_as_child() -> None:

@@ -5,6 +5,7 @@ import os
 import resource
 import socket
 from collections.abc import Callable
+from contextlib import ExitStack
 from threading import Thread
 
 from aiohttp import web
@@ -15,7 +16,8 @@ from annotation.accounts.services import setup_path
 from annotation.jobs.services import adopt_waiting
 from extraction.errors import InputError
 from kpweb import occupancy
-from kpweb.server import children, front
+from kpweb.server import front
+from kpweb.server.children import running
 
 _EVERY_ADDRESS = {"0.0.0.0", "::"}
 _BACKLOG = 4096
@@ -29,27 +31,24 @@ def serve(host: str, port: int, jobs: int, say: Callable[[str], None]) -> None:
     os.environ["KPWEB_HOSTS"] = ",".join(settings.ALLOWED_HOSTS)
     _allow_many_connections()
     adopt_waiting()
-
-    children.keep_running("kpweb.server.research", str(inner.fileno()), sockets=[inner.fileno()])
-    if jobs:
-        children.keep_running("kpweb", "worker", "--attached", f"--jobs={jobs}")
     Thread(target=occupancy.stay_connected, daemon=True).start()
 
-    address = f"http://{name}:{listener.getsockname()[1]}"
-    say(f"kpweb is at {address}/ and keeps its data in {settings.HOME}. Ctrl-C stops it.")
-    if path := setup_path():
-        link = f"{settings.PUBLIC_URL.geturl() or address}{path}"
-        say(f"Create the first administrator with this one-time link: {link}")
-    _keep_pauses_short()
-    web.run_app(
-        front.make_app(research_port=inner.getsockname()[1]),
-        sock=listener,
-        backlog=_BACKLOG,
-        print=None,
-        access_log=None,
-        shutdown_timeout=1,
-        **front.PARSING,
-    )
+    with ExitStack() as processes:
+        handle = inner.fileno()
+        processes.enter_context(running("kpweb.server.research", str(handle), sockets=[handle]))
+        if jobs:
+            processes.enter_context(running("kpweb", "worker", "--attached", f"--jobs={jobs}"))
+        _announce(f"http://{name}:{listener.getsockname()[1]}", say)
+        _keep_pauses_short()
+        web.run_app(
+            front.make_app(research_port=inner.getsockname()[1]),
+            sock=listener,
+            backlog=_BACKLOG,
+            print=None,
+            access_log=None,
+            shutdown_timeout=1,
+            **front.PARSING,
+        )
 
 
 def _listen(host: str, port: int) -> socket.socket:
@@ -60,6 +59,13 @@ def _listen(host: str, port: int) -> socket.socket:
         raise InputError(
             f"Cannot listen on {host} port {port}: {error.strerror}. Try another --port."
         ) from error
+
+
+def _announce(address: str, say: Callable[[str], None]) -> None:
+    say(f"kpweb is at {address}/ and keeps its data in {settings.HOME}. Ctrl-C stops it.")
+    if path := setup_path():
+        link = f"{settings.PUBLIC_URL.geturl() or address}{path}"
+        say(f"Create the first administrator with this one-time link: {link}")
 
 
 def _keep_pauses_short() -> None:
