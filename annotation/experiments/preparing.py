@@ -43,7 +43,7 @@ class Preparation:
             "query": {name: query[name] for name in sorted(query) if name not in _NO_WORK},
         }
 
-    def store(self, allowance: int = PAGE_CHARACTERS) -> Store:
+    def store(self) -> Store:
         """With no limit where a job would not help: there is no worker, or one has just done it.
 
         People who label meanwhile can outdate a job's results, and the page must still open.
@@ -51,6 +51,8 @@ class Preparation:
         done = (job for job in self._jobs() if job.state == Job.State.DONE)
         if any(job.parameters == self._parameters for job in done) or not worker_is_running():
             return Store(self._comparison.corpus)
+        # Only a long document's page uses the store, and all of that is too much.
+        allowance = 0 if self._parameters["document"] else PAGE_CHARACTERS
         return Store(self._comparison.corpus, allowance)
 
     def latest(self) -> Job | None:

@@ -1,11 +1,14 @@
+import fcntl
+import signal
 import sqlite3
 import stat
+import subprocess
 import zipfile
 from contextlib import closing
 
 import pytest
 
-from tests.processes import Server, kpweb
+from tests.processes import KPWEB, Server, kpweb, until
 from tests.scripts import Crowd, Script
 from tests.texts import SAMPLE
 
@@ -58,14 +61,49 @@ def test_a_restore_keeps_what_it_replaces_and_a_bad_one_changes_nothing(on_sqlit
     assert "Corpora: 2" in kpweb("restore", max((on_sqlite / "backups").iterdir())).stderr
 
 
-def test_start_up_backs_up_before_it_migrates(on_sqlite):
-    assert kpweb("manage", "migrate", "explore", "zero").returncode == 0
+def test_restore_refuses_under_a_server_that_has_no_worker(home, tmp_path):
+    kpweb("backup", backup := tmp_path / "empty.zip")
+    with Server(options=["--jobs=0"]) as server:
+        script = Script(server.url)
+        script.corpus("Acknowledged", 3)
+        refused = kpweb("restore", backup)
+        assert (refused.returncode, "Stop the server" in refused.stderr) == (1, True)
+        assert script.get("corpora/")["count"] == 1
+    assert "Corpora: 0" in kpweb("restore", backup).stderr
+
+
+def test_nothing_starts_while_a_backup_is_restored(on_sqlite):
+    with (on_sqlite / "in-use.lock").open() as restoring:
+        fcntl.flock(restoring, fcntl.LOCK_EX)
+        assert "is being restored" in kpweb("serve", "--port", 0).stderr
+
+
+def test_a_killed_backups_scratch_folder_goes_but_a_running_ones_stays(on_sqlite, tmp_path):
+    (elsewhere := tmp_path / "elsewhere").mkdir()
+    with (on_sqlite / "large.tables").open("wb") as resource:
+        resource.truncate(1 << 30)
+    with subprocess.Popen([*KPWEB, "backup", elsewhere / "backup.zip"]) as backup:
+        until(lambda: [*elsewhere.glob("*/draft")])
+        backup.send_signal(signal.SIGSTOP)
+        kpweb("export", "Sample")
+        left = [*elsewhere.glob("*/draft")]
+        backup.kill()
+    kpweb("export", "Sample")
+    assert (len(left), [*elsewhere.iterdir()], [*on_sqlite.glob("scratch/*")]) == (1, [], [])
+
+
+def test_start_up_backs_up_before_it_migrates(home):
+    kpweb("import", SAMPLE, "--corpus", "Sample")
+    for app, state in {"explore": "zero", "jobs": "0001"}.items():
+        assert kpweb("manage", "migrate", app, state).returncode == 0
     upgraded = kpweb("export", "Sample")
-    (backup,) = (on_sqlite / "backups").iterdir()
-    assert str(backup) in upgraded.stderr
-    assert b"explore_topic" not in zipfile.ZipFile(backup).read("kpweb.sqlite3")
-    assert kpweb("restore", backup).returncode == 0
-    assert kpweb("export", "Sample").stdout == upgraded.stdout != ""
+    first, last = sorted((home / "backups").iterdir())
+    assert str(last) in upgraded.stderr
+    assert b"explore_topic" not in zipfile.ZipFile(first).read("kpweb.sqlite3")
+    assert b'"served"' in zipfile.ZipFile(last).read("kpweb.sqlite3")
+    for backup in (first, last):
+        assert kpweb("restore", backup).returncode == 0
+        assert kpweb("export", "Sample").stdout == upgraded.stdout != ""
 
 
 def test_data_from_a_newer_version_is_refused(on_sqlite):

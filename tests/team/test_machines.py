@@ -6,6 +6,7 @@ from contextlib import contextmanager
 
 import psycopg
 import pytest
+from redis import Redis
 
 from annotation import outages
 from annotation.jobs.queue import REDIS_AWAY as AWAY
@@ -45,6 +46,27 @@ def test_workers_elsewhere_import_train_and_share_a_run(tmp_path):
     assert [*(tmp_path / "b/models").iterdir()]  # it fetched the model, so it took part
 
 
+def test_postgresql_alone_is_enough(home, tmp_path, monkeypatch):
+    monkeypatch.setenv("REDIS_URL", "")
+    with Server(options=["--jobs=0"]) as server:
+        script = Script(server.url)
+        job = script.start_run(corpus := script.corpus("Few", 12))
+        with psycopg.connect(os.environ["DATABASE_URL"]) as database:
+            assert database.execute("SELECT count(*) FROM huey_task").fetchone() == (1,)
+        with worker(tmp_path / "a"):
+            assert len(script.rankings(corpus, job).splitlines()) == 12
+    assert [*tmp_path.glob("*/*.sqlite3")] == []
+
+
+@pytest.mark.parametrize("command", [("serve", "--port=0", "--jobs=0"), ("worker", "--jobs=1")])
+def test_restore_refuses_while_another_machine_is_idle_on_the_database(tmp_path, command):
+    kpweb("backup", backup := tmp_path / "empty.zip")
+    with running(*KPWEB, *command, KPWEB_HOME=str(tmp_path / "elsewhere")) as other:
+        until(lambda: other.log)
+        assert "Stop the server" in kpweb("restore", backup).stderr
+    assert "Corpora: 0" in kpweb("restore", backup).stderr
+
+
 def test_a_worker_refuses_a_run_until_it_has_the_same_index(home, index, tmp_path):
     with Server(options=["--jobs=0"]) as server, worker(tmp_path / "a"):
         script = Script(server.url)
@@ -66,6 +88,7 @@ def test_jobs_go_on_when_redis_goes_away(monkeypatch):
             corpus = script.corpus("Few", 12)
             rankings = script.rankings(corpus, script.start_run(corpus))
             assert not any(AWAY in line for line in server.log)
+            assert "cmdstat_zadd" in Redis("127.0.0.1", port).info("commandstats")
             first.kill()
             assert script.rankings(corpus, script.start_run(corpus)) == rankings
             assert any(AWAY in line for line in server.log)

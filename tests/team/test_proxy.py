@@ -51,10 +51,8 @@ def test_a_team_works_through_the_proxy(proxied):
     browser.get(link)
     fields = {"username": "script", "password1": "correct horse", "password2": "correct horse"}
     page = browser.post(link, fields | {"csrfmiddlewaretoken": browser.cookies["kpweb_csrf"]})
-    assert (page.url, "Strict-Transport-Security" in page.headers) == (
-        f"{proxied.public}/corpora/",
-        True,
-    )
+    assert page.url == f"{proxied.public}/corpora/"
+    assert page.headers["Strict-Transport-Security"] == "max-age=2592000"
     assert {cookie.secure for cookie in browser.cookies} == {True}
 
     script = Script(proxied.public)

@@ -121,7 +121,7 @@ def document(request: Request, comparison_id: int, document_id: int) -> HttpResp
     if waiting.is_poll(request):
         return waiting.progress(request, preparation)
     own = get_object_or_404(comparison.corpus.documents.all(), pk=document_id)
-    bench = Workbench(comparison, own, request.GET, preparation.store(allowance=0))
+    bench = Workbench(comparison, own, request.GET, preparation.store())
     if "why" in request.GET:
         reasons = bench.reasons(request.GET["why"])
         return render(request, "experiments/why.html", {"reasons": reasons, "depth": bench.depth})
