@@ -1,5 +1,6 @@
 """What a process keeps in memory between requests: at most `settings.CACHE_BYTES` in all."""
 
+import logging
 import sys
 from collections.abc import Callable, Hashable
 from hashlib import blake2b
@@ -11,6 +12,8 @@ import numpy as np
 import objsize
 from django.conf import settings
 from django.db.models import Model
+
+logger = logging.getLogger(__name__)
 
 
 class _Entry(NamedTuple):
@@ -49,6 +52,8 @@ def _entry(key: str, make: Callable[[], object]) -> _Entry:
     value = make()
     # Our values refer to no module, and listing all modules would cost more than measuring them.
     size = objsize.get_deep_size(value, get_size_func=_own_size, exclude_modules_globals=False)
+    if size > _entries.maxsize > 0:
+        logger.warning("A result of %d MB is too large to keep. Raise KPWEB_CACHE_MB.", size >> 20)
     return _Entry(value, size)
 
 

@@ -85,9 +85,9 @@ def rate_limit() -> str:
 
 
 def cache_bytes() -> int:
-    megabytes = _value("KPWEB_CACHE_MB", "256")
+    megabytes = _value("KPWEB_CACHE_MB", "512")
     if not megabytes.isdecimal():
-        raise _refusal("KPWEB_CACHE_MB", "256: a whole number of megabytes")
+        raise _refusal("KPWEB_CACHE_MB", "512: a whole number of megabytes")
     return int(megabytes) * 2**20
 
 

@@ -7,6 +7,7 @@ import signal
 from contextlib import suppress
 
 from django.db import Error, close_old_connections, connection
+from django.urls import reverse
 from huey import crontab
 from huey.consumer import Consumer, Scheduler
 
@@ -23,6 +24,8 @@ POLL_SECONDS = 0.05
 
 def work(processes: int) -> None:
     """Until a signal ends it."""
+    # This imports every app. Later it would be once in each process, and inside a transaction.
+    reverse("healthz")
     with suppress(*queue.ERRORS):
         _tidy()  # a laptop's worker may never run on the hour
     _Consumer(processes).run()

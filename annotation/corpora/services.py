@@ -71,9 +71,13 @@ def make_splits(corpus: Corpus, seed: int) -> None:
         raise InputError("Splits need at least 5 documents.")
     Random(seed).shuffle(keys)
     fifth = round(len(keys) / 5)
-    corpus.documents.update(split="train")
-    for split, own in (("test", keys[:fifth]), ("validation", keys[fifth : 2 * fifth])):
-        for batch in batched(own, BATCH):
+    splits = {
+        "test": keys[:fifth],
+        "validation": keys[fifth : 2 * fifth],
+        "train": keys[2 * fifth :],
+    }
+    for split, own in splits.items():
+        for batch in batched(sorted(own), BATCH):
             Document.objects.filter(pk__in=batch).update(split=split)
     corpus.sizes = {"train": len(keys) - 2 * fifth, "validation": fifth, "test": fifth}
     corpus.save(update_fields=["sizes"])

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
 import msgspec
+from msgspec.structs import replace
 
 from annotation.corpora.highlights import Mark, mark_id
 from extraction.evaluation.protocols import Protocol, Variants
@@ -11,6 +12,9 @@ from extraction.evaluation.verdicts import judge
 from extraction.methods.base import Graph, Keyphrase
 from extraction.text.keys import phrase_key
 from extraction.text.locate import locate
+
+# A book has thousands, and their table would be most of the page.
+MAX_CHAINS = 300
 
 
 class Entry(NamedTuple):
@@ -39,7 +43,7 @@ def entries(
 def graph_data(graph: Graph | None, gold: Variants, protocol: Protocol) -> dict[str, Any] | None:
     if graph is None:
         return None
-    data: dict[str, Any] = msgspec.to_builtins(graph)
+    data: dict[str, Any] = msgspec.to_builtins(_with_fewer_chains(graph))
     for node in data["nodes"]:
         if "rank" in node:
             verdicts = judge([node["label"]], gold, protocol, 1)
@@ -48,6 +52,16 @@ def graph_data(graph: Graph | None, gold: Variants, protocol: Protocol) -> dict[
                 "mark": mark_id(node["label"]),
             }
     return data | {"has_gold": bool(gold)}
+
+
+def _with_fewer_chains(graph: Graph) -> Graph:
+    """Those that join the most words of the picture, still in the order of the text."""
+    chains = graph.data.get("chains", ())
+    if len(chains) <= MAX_CHAINS:
+        return graph
+    best = sorted(chains, key=lambda chain: (-len(chain["nodes"]), -chain["score"]))[:MAX_CHAINS]
+    best.sort(key=lambda chain: chain["paragraph"])
+    return replace(graph, data=graph.data | {"chains": best, "all_chains": len(chains)})
 
 
 def node_marks(text: str, graphs: Iterable[dict[str, Any] | None]) -> list[Mark]:

@@ -2,7 +2,8 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
-from functools import cached_property
+from functools import cached_property, partial
+from threading import Lock
 
 from annotation.caching import cached
 from annotation.controls import Controls, up_to_100
@@ -17,11 +18,12 @@ from extraction.evaluation.export import Export
 from extraction.evaluation.metrics import Evaluation, Scored
 from extraction.evaluation.protocols import PROTOCOLS
 from extraction.evaluation.statistics import TESTS
-from extraction.evaluation.summary import Column, Scores, Summary, columns_of, main_column
+from extraction.evaluation.summary import Column, Row, Scores, Summary, columns_of, main_column
 from extraction.version import __version__
 
 CUTOFFS = (*range(1, 21), 25, 30, 50, 100)
 _GOLD = {"all": "all phrases", "present": "only those in the text"}
+_RESAMPLING = Lock()
 
 
 class Report:
@@ -95,7 +97,7 @@ class Report:
         summary = Summary(self.columns, runs, self.baseline, self.test, context)
         if not self.judged:  # people's judgements change, and all else is fixed
             view = (self.columns, self.split, self.present_only, self.baseline, self.test)
-            summary.rows = cached(lambda: summary.rows, "summary", self.comparison, view)
+            summary.rows = cached(partial(_resampled, summary), "summary", self.comparison, view)
         return summary
 
     def contrasts(self) -> list[list[str]]:
@@ -166,6 +168,12 @@ class Report:
         if humans := people.human_scores(in_view):
             rows.append(("Humans, each against the others", humans))
         return rows
+
+
+def _resampled(summary: Summary) -> list[Row]:
+    """One at a time, since the bootstrap takes more memory than all else in a report."""
+    with _RESAMPLING:
+        return summary.rows
 
 
 def _distinct(labels: list[str]) -> list[str]:

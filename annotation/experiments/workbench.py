@@ -45,7 +45,7 @@ class Ranked:
     def hits(self) -> int:
         return sum(entry.mark.kind == "hit" for entry in self.entries)
 
-    @property
+    @cached_property
     def has_graph(self) -> bool:
         return queries.draws(self.run)
 

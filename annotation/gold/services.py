@@ -1,7 +1,9 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
+from uuid import uuid4
 
 from django.db import transaction
+from django.utils import timezone
 
 from annotation.bulk import insert
 from annotation.corpora.models import Corpus
@@ -43,19 +45,24 @@ def freeze_votes(
     return _freeze(corpus, name, made, {sheet.document_id: labels(sheet) for sheet in sheets})
 
 
-@transaction.atomic
 def _freeze(
     corpus: Corpus, name: str, rule: Mapping[str, object], labels: Mapping[int, Labels]
 ) -> GoldSet:
-    lock(corpus)
-    last = corpus.gold_sets.filter(name=name).order_by("version").last()
-    gold = corpus.gold_sets.create(
-        name=name,
-        version=last.version + 1 if last else 1,
+    """It is filled as a draft, in short transactions, so that annotators go on saving."""
+    gold = GoldSet.with_drafts.create(
+        corpus=corpus,
+        name=uuid4().hex,
+        version=0,
         rule=rule,
         size=len(labels),
         has_votes=any(own.votes for own in labels.values()),
     )
     rows = ((key, *own) for key, own in labels.items())
     insert(GoldEntry, "document keyphrases votes variants", rows, gold_set=gold)
+    with transaction.atomic():
+        lock(corpus)
+        last = corpus.gold_sets.filter(name=name).order_by("version").last()
+        gold.name, gold.version = name, last.version + 1 if last else 1
+        gold.created = timezone.now()
+        gold.save()
     return gold

@@ -20,9 +20,13 @@ def running(*arguments: str, sockets: Sequence[int] = ()) -> Iterator[None]:
 
     def keep_alive() -> None:
         command = [sys.executable, "-P", "-m", *arguments]
+        # By default glibc gives threads heaps of their own, and each keeps its peak.
+        environment = {"MALLOC_ARENA_MAX": "1", **os.environ}
         while not stopping.is_set():
             # A group of its own keeps Ctrl-C from it. With a session, Linux would ignore its niceness.
-            subprocess.run(command, stdin=theirs, pass_fds=sockets, process_group=0)
+            subprocess.run(
+                command, env=environment, stdin=theirs, pass_fds=sockets, process_group=0
+            )
             stopping.wait(1)
 
     keeper = Thread(target=keep_alive, daemon=True)

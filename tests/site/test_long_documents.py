@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from annotation.corpora import parts
 from annotation.corpora.parts import number_at, part_of
-from annotation.experiments import queries
+from annotation.experiments import columns, queries
 from annotation.experiments.services import start_runs
 from annotation.jobs.models import Job, Worker
 from annotation.transfer.importing import import_documents
@@ -111,6 +111,15 @@ def test_marks_are_on_their_words_in_every_part(url, owner, make_long):
                 place += len(piece.text)
             in_part = set(range(bench.part.start, place))
             assert marked >= {n for span in phrase.spans for n in range(*span)} & in_part
+
+
+def test_only_so_many_chains_are_listed(url, owner, monkeypatch):
+    every = owner.get(url).context["bench"].graphs[1]["graph"]["data"]["chains"]
+    monkeypatch.setattr(columns, "MAX_CHAINS", 2)
+    page = owner.get(url)
+    listed = page.context["bench"].graphs[1]["graph"]["data"]["chains"]
+    assert f"The 2 of {len(every)} chains" in page.text
+    assert max(len(chain["nodes"]) for chain in listed) == max(len(c["nodes"]) for c in every)
 
 
 def test_a_trial_is_ranked_by_the_job_too(url, owner, make_long):

@@ -34,18 +34,14 @@ Tick each phrase that tells well **what the text is about**.
 """
 
 
-@transaction.atomic
 def create(campaign: Campaign, guidelines: str) -> Campaign:
     """Save a new campaign, and draw its documents."""
-    lock(campaign.corpus)
     random = Random(campaign.seed)
     if campaign.judged:
         campaign.split = campaign.judged.split or campaign.split
         campaign.min_phrases, campaign.max_phrases = 1, MAX_PHRASES
         campaign.practice_count, campaign.check_count, campaign.suggestions = 0, 0, None
     _check_limits(campaign)
-    campaign.save()
-    _revise(campaign, guidelines)
     known = _known_tasks(campaign, random)
     set_aside = {task.document_id for task in known}
     keys = in_split(campaign.corpus, campaign.split).values_list("pk", flat=True)
@@ -54,13 +50,15 @@ def create(campaign: Campaign, guidelines: str) -> Campaign:
     if campaign.sample_size:
         work = random.sample(work, min(campaign.sample_size, len(work)))
     pools = _pools(campaign, campaign.judged, work) if campaign.judged else dict.fromkeys(work)
-    Task.objects.bulk_create(known)
-    insert(
-        Task, "document pool", pools.items(), campaign=campaign, free=campaign.answers_per_document
-    )
-    campaign.size = len(pools)
-    campaign.save(update_fields=["size"])
-    _check_suggestions(campaign)
+    campaign.size, free = len(pools), campaign.answers_per_document
+    # Only now, since annotators of other campaigns wait for it.
+    with transaction.atomic():
+        lock(campaign.corpus)
+        campaign.save()
+        _revise(campaign, guidelines)
+        Task.objects.bulk_create(known)
+        insert(Task, "document pool", pools.items(), campaign=campaign, free=free)
+        _check_suggestions(campaign)
     return campaign
 
 
@@ -69,12 +67,14 @@ def update(campaign: Campaign, fields: Sequence[str], guidelines: str | None) ->
     others = [own.name for own in Campaign._meta.concrete_fields if own.name not in fields]
     with slots.exclusive(campaign.pk):
         campaign.refresh_from_db(fields=others)
+        wanted = Campaign.objects.values_list("answers_per_document", flat=True).get(pk=campaign.pk)
         _check_limits(campaign)
         campaign.save(update_fields=fields)
         if guidelines is not None:
             _revise(campaign, guidelines)
         _check_suggestions(campaign)
-        slots.recount(campaign, campaign.tasks.all())
+        if campaign.answers_per_document != wanted:
+            slots.recount(campaign, campaign.tasks.all())
 
 
 def set_state(campaign: Campaign, state: str) -> None:

@@ -175,9 +175,10 @@ class Comparisons(mixins.ListModelMixin, mixins.RetrieveModelMixin, rest.Resourc
     @action(["GET"], detail=True)
     def documents(self, request: Request, pk: str) -> Response:
         report = self._report(DocumentsView)
-        page: Any = self.paginate_queryset(rows.sorted_rows(report, "id"))
-        rows.fill(report, page)
-        return self.get_paginated_response(DocumentScores(page, many=True).data)
+        page: Any = self.paginate_queryset(rows.sorted_documents(report, "id"))
+        return self.get_paginated_response(
+            DocumentScores(rows.rows_of(report, page), many=True).data
+        )
 
     @extend_schema(parameters=[MissesView], responses={200: MissSerializer(many=True)} | STARTED)
     @action(["GET"], detail=True)

@@ -65,8 +65,8 @@ def scores(request: Request, report: Report) -> HttpResponse:
     if _is_shared(request):
         return _render(request, report, "scores")
     sort = request.GET.get("sort", "id")
-    page = page_of(request, rows.sorted_rows(report, sort))
-    rows.fill(report, list(page))
+    page = page_of(request, rows.sorted_documents(report, sort))
+    page.object_list = rows.rows_of(report, list(page))
     return _render(request, report, "scores", sort=sort, page=page)
 
 
