@@ -4,7 +4,7 @@ import time
 
 from django.db import connection
 
-_TRIES = 10
+_TRIES = 3
 _WAIT_MILLISECONDS = 50
 
 
@@ -23,6 +23,6 @@ def empty_log() -> None:
                 was_busy, *_ = cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
                 if not was_busy:
                     break
-                time.sleep(0.2)
+                time.sleep(0.1)
         finally:
             cursor.execute(f"PRAGMA busy_timeout={usual}")

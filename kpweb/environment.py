@@ -51,10 +51,13 @@ def debug() -> bool:
     return _value("KPWEB_DEBUG") == "1"
 
 
+def host_name(host: str) -> str:
+    """Without its port, since Django compares names alone. Empty if it is not valid."""
+    return host if host == "*" else split_domain_port(host)[0]
+
+
 def hosts() -> list[str]:
-    """Django compares names alone, so a port is dropped."""
-    given = _value("KPWEB_HOSTS").replace(",", " ").split()
-    names = [host if host == "*" else split_domain_port(host)[0] for host in given]
+    names = [host_name(host) for host in _value("KPWEB_HOSTS").replace(",", " ").split()]
     if not all(names):
         raise _refusal("KPWEB_HOSTS", "kpweb.example.org,192.0.2.7, with no http://")
     return names

@@ -103,7 +103,8 @@ TEMPLATES = [
 FORM_RENDERER = "kpweb.rendering.FormRenderer"
 
 DATABASES = {"default": environment.database(HOME)}
-QUEUE_FILE = HOME / "queue.sqlite3"
+# PostgreSQL holds the job queue itself, where other machines reach it.
+QUEUE_FILE = HOME / "queue.sqlite3" if "sqlite" in DATABASES["default"]["ENGINE"] else None
 REDIS_URL = environment.redis_url()
 # Set by `kpweb worker` where it may be on another machine than the server.
 IS_REMOTE_WORKER = False
@@ -169,6 +170,8 @@ STATICFILES_DIRS = [_ASSETS / "static"]
 # Served from where they are, so there is no collectstatic step.
 WHITENOISE_USE_FINDERS = True
 MAX_UPLOAD_BYTES = 1024**3
+# A download that is paused for this long is broken off, which frees its thread.
+STALLED_SECONDS = 900
 DATA_UPLOAD_MAX_NUMBER_FILES = 10_000
 DATA_UPLOAD_MAX_MEMORY_SIZE = 10 * 1024**2
 

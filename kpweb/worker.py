@@ -4,12 +4,15 @@ import logging
 import multiprocessing
 import os
 import signal
+from collections.abc import Callable
 from contextlib import suppress
 
 from django.db import Error, close_old_connections, connection
 from django.urls import reverse
 from huey import crontab
+from huey.api import Task
 from huey.consumer import Consumer, Scheduler
+from huey.signals import SIGNAL_ERROR, SIGNAL_INTERRUPTED
 
 from annotation.deleted.tidying import tidy
 from annotation.jobs import heartbeat, queue, tasks
@@ -22,13 +25,13 @@ logger = logging.getLogger(__name__)
 POLL_SECONDS = 0.05
 
 
-def work(processes: int) -> None:
+def work(processes: int, on_ready: Callable[[], None]) -> None:
     """Until a signal ends it."""
     # This imports every app. Later it would be once in each process, and inside a transaction.
     reverse("healthz")
     with suppress(*queue.ERRORS):
         _tidy()  # a laptop's worker may never run on the hour
-    _Consumer(processes).run()
+    _Consumer(processes, on_ready).run()
     with suppress(Error):
         heartbeat.retire()
     # Chunks are safe to repeat, so there is no need to wait for those at work.
@@ -48,6 +51,13 @@ def _prepare_process() -> None:
     multiprocessing.current_process().daemon = False
 
 
+@HUEY.signal(SIGNAL_INTERRUPTED, SIGNAL_ERROR)  # type: ignore[untyped-decorator]
+def _end_process(signal_name: str, task: Task, *error: object) -> None:
+    """huey would go on, and the chunk stay held. A dead process's is freed, and done again."""
+    if isinstance(task, tasks.do_chunk.task_class):
+        os._exit(1)
+
+
 class _Scheduler(Scheduler):  # type: ignore[misc]
     def initialize(self) -> None:
         follow_parent()
@@ -56,7 +66,7 @@ class _Scheduler(Scheduler):  # type: ignore[misc]
 class _Consumer(Consumer):  # type: ignore[misc]
     scheduler_class = _Scheduler
 
-    def __init__(self, processes: int) -> None:
+    def __init__(self, processes: int, on_ready: Callable[[], None]) -> None:
         super().__init__(
             HUEY,
             workers=processes,
@@ -66,7 +76,7 @@ class _Consumer(Consumer):  # type: ignore[misc]
             health_check_interval=heartbeat.INTERVAL.total_seconds(),
             shutdown_timeout=0,
         )
-        self._heartbeat = heartbeat.Heartbeat()
+        self._heartbeat, self._on_ready = heartbeat.Heartbeat(), on_ready
 
     def start(self) -> None:
         _disconnect()
@@ -74,6 +84,7 @@ class _Consumer(Consumer):  # type: ignore[misc]
         super().start()
         signal.signal(signal.SIGHUP, on_hangup)  # huey would restart when the terminal closes
         self._beat()
+        self._on_ready()
 
     def check_worker_health(self) -> None:
         processes = [self.scheduler, *(process for _, process in self.worker_threads)]

@@ -7,6 +7,7 @@ import pytest
 from hypothesis import settings
 
 import extraction
+from annotation.jobs.queue import HUEY
 from extraction.knowledge.wikipedia.build import build_index
 from extraction.training import Training
 from tests.dumps import SMALL_WIKI, dump
@@ -23,6 +24,13 @@ def _tiny_encoder(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("KPWEB_ENCODER", str(write_encoder(tmp_path_factory.mktemp("encoder"))))
         yield
+
+
+@pytest.fixture(autouse=True)
+def _empty_queue(request):
+    if "transactional_db" in request.fixturenames:
+        HUEY.storage.initialize_schema()
+        HUEY.flush()
 
 
 @pytest.fixture(scope="session")

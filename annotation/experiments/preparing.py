@@ -26,6 +26,7 @@ from extraction.errors import InputError
 
 # Some 4,000 abstracts of one run, which take about a second to score.
 PAGE_CHARACTERS = 5_000_000
+LONGEST_WAIT = timedelta(seconds=15)  # for a worker to take the job
 RECENT = timedelta(hours=1)
 
 
@@ -44,16 +45,27 @@ class Preparation:
         }
 
     def store(self) -> Store:
-        """With no limit where a job would not help: there is no worker, or one has just done it.
+        """With no limit where a job would not help: no worker takes it, or one has just done it.
 
         People who label meanwhile can outdate a job's results, and the page must still open.
         """
         done = (job for job in self._jobs() if job.state == Job.State.DONE)
-        if any(job.parameters == self._parameters for job in done) or not worker_is_running():
+        if any(job.parameters == self._parameters for job in done) or self.is_unattended():
             return Store(self._comparison.corpus)
         # Only a long document's page uses the store, and all of that is too much.
         allowance = 0 if self._parameters["document"] else PAGE_CHARACTERS
         return Store(self._comparison.corpus, allowance)
+
+    def is_unattended(self) -> bool:
+        """There is no worker, or all its processes are busy with long work, such as training."""
+        job = self._active()
+        if (
+            job
+            and abs(timezone.now() - job.created) > LONGEST_WAIT
+            and job.chunks.filter(attempts=0)
+        ):
+            return True
+        return not worker_is_running()
 
     def latest(self) -> Job | None:
         return next(iter(self._jobs()), None)
@@ -107,7 +119,7 @@ class PreparingHandler(Handler):
 
 
 def _prepare(report: Report, tab: str) -> None:
-    """Ask for all that the tab will ask for."""
+    """Ask for all that the tab will ask for, which stores it. `tab` names a view or a REST action."""
     if not report.evaluations:
         return
     report.context()

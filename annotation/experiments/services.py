@@ -1,6 +1,7 @@
 import secrets
 from collections.abc import Iterator, Sequence
 from operator import attrgetter
+from typing import Any
 
 from django.db import transaction
 from django.db.models import Exists, OuterRef, Q, QuerySet, Value
@@ -165,7 +166,7 @@ class RunHandler(Handler):
         if ranking := [run for run in runs if not run.same_as_id]:
             self._rank(ranking, chunk)
         if not self.parameters.keys() & {"suggest", "explore"}:
-            self._score_ahead(runs, chunk)
+            self._score_ahead(runs, chunk.payload)
 
     def _rank(self, runs: list[Run], chunk: Chunk) -> None:
         methods = [*map(method_of, runs)]
@@ -191,12 +192,11 @@ class RunHandler(Handler):
             insert(Ranking, "run document packed refusal seen", rankings)
             self.ensure_active()  # last, so that workers can store at the same time
 
-    def _score_ahead(self, runs: list[Run], chunk: Chunk) -> None:
+    def _score_ahead(self, runs: list[Run], keys: Any) -> None:
         """Score each block that this chunk completes, so that the report opens at once."""
-        corpus, split = runs[0].corpus, runs[0].split
+        (first, last), corpus, split = keys, runs[0].corpus, runs[0].split
         if not (gold := self._gold(corpus)):
             return
-        first, last = chunk.payload or ()
         scoring = Scoring(gold, split, present_only=False, store=Store(corpus))
         for block in scoring.blocks:
             if block.last >= first and block.first <= last:
@@ -247,7 +247,7 @@ class RunHandler(Handler):
         return ""
 
     def discard(self) -> None:
-        transaction.on_commit(lambda: delete_runs(self.job.runs.all()))
+        delete_runs(self.job.runs.all())
 
     def _runs(self) -> list[Run]:
         if runs := list(self.job.runs.select_related("corpus")):

@@ -94,7 +94,7 @@ class Workbench:
     def prepare(self) -> None:
         """Ask the store for all that the page can show of a long document."""
         if not self.part.is_whole:
-            self.gold_with_causes  # noqa: B018
+            self._missed()
             for ranked in self.rankings:
                 with suppress(KpwebError):  # the page says why it has no graph and no reasons
                     self._explained(ranked)
@@ -132,20 +132,22 @@ class Workbench:
         marks += columns.node_marks(self.part.text, [own.get("graph") for own in self.graphs])
         return [*pieces(self.part.text, marks)]
 
-    @cached_property
     def gold_with_causes(self) -> list[dict[str, Any]]:
         """Why the marked run misses each."""
         causes = {}
-        if self.gold and not self.protocol.precision_only:
-            depends_on = (self._gold_set, self.protocol.name, self.top)
-            missed = self._of_whole_text(self._misses, list[Miss], self.marked, *depends_on)
-            for gold, cause, detail in missed or ():
-                # The list says "not in the text" already.
-                if cause != "absent" or not self.part.is_whole:
-                    causes[gold] = ": ".join(filter(None, [CAUSES[cause].lower(), detail]))
+        for gold, cause, detail in self._missed():
+            # The list says "not in the text" already.
+            if cause != "absent" or not self.part.is_whole:
+                causes[gold] = ": ".join(filter(None, [CAUSES[cause].lower(), detail]))
         return [phrase._asdict() | {"cause": causes.get(phrase.text)} for phrase in self.gold]
 
-    def _misses(self) -> list[Miss]:
+    def _missed(self) -> list[Miss]:
+        if not self.gold or self.protocol.precision_only:
+            return []
+        depends_on = (self._gold_set, self.protocol.name, self.top)
+        return self._of_whole_text(self._find_misses, list[Miss], self.marked, *depends_on) or []
+
+    def _find_misses(self) -> list[Miss]:
         gold, protocol = self._variants, self.protocol
         if self.marked.method:
             ranking = [phrase.text for phrase in self._rank(self.marked).keyphrases]

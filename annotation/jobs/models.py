@@ -27,6 +27,8 @@ class Job(models.Model):
     owner = models.ForeignKey(
         settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+"
     )
+    # Others who asked for the same work while it was under way.
+    watchers = models.ManyToManyField(settings.AUTH_USER_MODEL, related_name="watched_jobs")
     state = models.CharField(max_length=10, choices=State, default=State.ACTIVE, db_index=True)
     version = models.CharField(max_length=50)  # of the kpweb that started it
     # It has begun to store, so it cannot be cancelled.

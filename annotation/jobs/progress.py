@@ -49,13 +49,14 @@ def fail(chunk: Chunk, error: str) -> None:
 
 @transaction.atomic
 def end(job: Job, state: Job.State, error: str = "") -> None:
+    """A job that stops stays stopped, even if discarding its work fails. Tidying does that later."""
     active = Job.objects.filter(pk=job.pk, state=Job.State.ACTIVE)
     if not active.update(state=state, error=error, obstacle=""):
         return
     if state == Job.State.DONE:
         handler_of(job).finish()
     else:
-        handler_of(job).discard()
+        transaction.on_commit(lambda: handler_of(job).discard(), robust=True)
 
 
 def lock_if_active(job: Job) -> Job | None:

@@ -59,7 +59,7 @@ class RedisFirst:
 
 
 def _storage(name: str) -> BaseStorage:
-    if connection.vendor == "postgresql":
+    if settings.QUEUE_FILE is None:
         connect = partial(psycopg.connect, **connection.get_connection_params())
         storage = PostgresStorage(name, connection=connect, blocking=False, create_tables=False)
     else:

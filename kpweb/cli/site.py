@@ -75,12 +75,14 @@ def worker(jobs: int, attached: bool) -> None:
     from kpweb.server.children import serve_as_child
     from kpweb.worker import work
 
+    def announce() -> None:
+        if not attached:
+            say(f"Waiting for jobs, with up to {jobs} at once. Ctrl-C stops it.")
+
     if attached:
         serve_as_child()
-    else:
-        say(f"Waiting for jobs, with up to {jobs} at once. Ctrl-C stops it.")
     settings.IS_REMOTE_WORKER = not attached and connection.vendor != "sqlite"
-    work(jobs)
+    work(jobs, announce)
 
 
 @click.command()

@@ -2,10 +2,11 @@
 
 import os
 import signal
+import socket
 import subprocess
 import sys
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from threading import Event, Thread
 
 NICENESS = 10
@@ -13,10 +14,10 @@ STOP_SECONDS = 10
 
 
 @contextmanager
-def running(*arguments: str, sockets: Sequence[int] = ()) -> Iterator[None]:
+def running(*arguments: str, listener: socket.socket | None = None) -> Iterator[None]:
     """Run a Python module. It reads a pipe from us, which closes when we end, even by a kill."""
     theirs, ours = os.pipe()
-    stopping = Event()
+    stopping, sockets = Event(), [listener.fileno()] if listener else []
 
     def keep_alive() -> None:
         command = [sys.executable, "-P", "-m", *arguments]
@@ -27,6 +28,8 @@ def running(*arguments: str, sockets: Sequence[int] = ()) -> Iterator[None]:
             subprocess.run(
                 command, env=environment, stdin=theirs, pass_fds=sockets, process_group=0
             )
+            if listener:
+                _turn_away(listener)
             stopping.wait(1)
 
     keeper = Thread(target=keep_alive, daemon=True)
@@ -37,6 +40,14 @@ def running(*arguments: str, sockets: Sequence[int] = ()) -> Iterator[None]:
         stopping.set()
         os.close(ours)
         keeper.join(STOP_SECONDS)
+
+
+def _turn_away(listener: socket.socket) -> None:
+    """Those who wait for a process that cannot start get an error, and do not hang."""
+    listener.setblocking(False)
+    with suppress(OSError):
+        while True:
+            listener.accept()[0].close()
 
 
 def serve_as_child() -> None:

@@ -18,8 +18,6 @@ from kpweb.server import bridge
 ANNOTATORS_ROUTES = ("/label/", "/join/", "/back/", "/api/v1/labelling/", "/static/", "/healthz")
 # They write one at a time, so more would gain nothing.
 THREADS = 4
-# A download that is paused for this long is broken off, which frees its thread.
-STALLED_SECONDS = 900
 # Bodies pass as they are. Cookies of other sites on localhost can make a header long.
 PARSING: dict[str, Any] = {
     "auto_decompress": False,
@@ -93,7 +91,7 @@ class _Front:
             await response.prepare(request)
             try:
                 async for part in answer.content.iter_any():
-                    async with asyncio.timeout(STALLED_SECONDS):
+                    async with asyncio.timeout(settings.STALLED_SECONDS):
                         await response.write(part)
             except ClientError, TimeoutError:
                 # A download that broke off must not look whole.

@@ -5,7 +5,7 @@ import os
 import resource
 import socket
 from collections.abc import Callable
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from threading import Thread
 
 from aiohttp import web
@@ -15,27 +15,30 @@ from django.urls import reverse
 from annotation.accounts.services import setup_path
 from annotation.jobs.services import adopt_waiting
 from extraction.errors import InputError
-from kpweb import occupancy
+from kpweb import environment, occupancy
 from kpweb.server import front
 from kpweb.server.children import running
 
 _EVERY_ADDRESS = {"0.0.0.0", "::"}
 _BACKLOG = 4096
-_OPEN_FILES = 65_536
+_OPEN_FILES = (10_240, 65_536)  # macOS may refuse more than the first
 
 
 def serve(host: str, port: int, jobs: int, say: Callable[[str], None]) -> None:
     listener, inner = _listen(host, port), _listen("127.0.0.1", 0)
     name = "localhost" if host in _EVERY_ADDRESS else f"[{host}]" if ":" in host else host
     settings.ALLOWED_HOSTS += [name, socket.gethostname()] if host in _EVERY_ADDRESS else [name]
-    os.environ["KPWEB_HOSTS"] = ",".join(settings.ALLOWED_HOSTS)
+    # A machine can have a name, such as lab_pc, that no request may use.
+    usable = [name for name in settings.ALLOWED_HOSTS if environment.host_name(name)]
+    os.environ["KPWEB_HOSTS"] = ",".join(usable)
     _allow_many_connections()
     adopt_waiting()
     Thread(target=occupancy.stay_connected, daemon=True).start()
 
     with ExitStack() as processes:
-        handle = inner.fileno()
-        processes.enter_context(running("kpweb.server.research", str(handle), sockets=[handle]))
+        processes.enter_context(
+            running("kpweb.server.research", str(inner.fileno()), listener=inner)
+        )
         if jobs:
             processes.enter_context(running("kpweb", "worker", "--attached", f"--jobs={jobs}"))
         _announce(f"http://{name}:{listener.getsockname()[1]}", say)
@@ -78,5 +81,7 @@ def _keep_pauses_short() -> None:
 def _allow_many_connections() -> None:
     """Each is an open file, a browser holds six, and a shell allows 256 or 1,024 by default."""
     soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-    wanted = _OPEN_FILES if hard == resource.RLIM_INFINITY else min(_OPEN_FILES, hard)
-    resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, wanted), hard))
+    for wanted in _OPEN_FILES:
+        allowed = wanted if hard == resource.RLIM_INFINITY else min(wanted, hard)
+        with suppress(OSError, ValueError):
+            resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, allowed), hard))

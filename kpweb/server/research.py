@@ -36,6 +36,7 @@ def main(listener: socket.socket) -> None:
         # A paused download holds its thread. Writing the rest to disk would delay annotators' saves.
         outbuf_high_watermark=_BUFFER_BYTES,
         outbuf_overflow=4 * _BUFFER_BYTES,
+        channel_timeout=settings.STALLED_SECONDS,
         trusted_proxy="127.0.0.1",
         trusted_proxy_headers="x-forwarded-for x-forwarded-proto",
         ident="kpweb",

@@ -1,16 +1,20 @@
 """Parts of pages that htmx updates: polls, searches, controls and posts, also when they fail."""
 
 import re
+from datetime import timedelta
 from types import SimpleNamespace
 
 import pytest
 from django.contrib.sessions.models import Session
 from django.template.loader import render_to_string
 from django.test import Client
+from django.utils import timezone
 from playwright.sync_api import expect
 
 from annotation.accounts.models import User
+from annotation.experiments import preparing
 from annotation.experiments.services import start_runs
+from annotation.jobs.models import Worker
 from annotation.transfer.importing import import_documents
 from extraction.methods.registry import configure
 from tests.browser.steps import click, cytoscape
@@ -333,3 +337,13 @@ def test_an_ended_session_leads_to_a_whole_login_page(ballot):
     page.wait_for_url(re.compile(r"/login/\?next=/campaigns/"))
     expect(page.locator("[name=password]")).to_be_visible()
     expect(page.get_by_role("button", name="Log out")).to_have_count(0)
+
+
+def test_a_report_shows_its_progress_and_then_the_view_that_was_chosen(report, monkeypatch):
+    monkeypatch.setattr(preparing, "PAGE_CHARACTERS", 0)
+    Worker.objects.update_or_create(name="idle", seen=timezone.now() + timedelta(seconds=9))
+    report.select_option("[name=gold]", "present")
+    expect(report.locator("#preparing progress")).to_be_visible()
+    work()
+    expect(report.locator("#rules")).to_contain_text("without the phrases that are absent")
+    assert "gold=present" in report.url

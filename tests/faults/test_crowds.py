@@ -2,6 +2,7 @@
 
 import json
 import resource
+import signal
 import socket
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing
@@ -46,6 +47,17 @@ def test_annotators_work_while_the_researchers_process_hangs_and_after_it_dies(s
         assert {future.result().status_code for future in asking} <= {401, 503}
         assert script.get("corpora/")["count"] == 1
     assert (crowd.refusals, crowd.missing()) == ({}, [])
+
+
+def test_a_process_that_cannot_start_again_gives_an_error_and_no_hang(server, home):
+    assert requests.get(f"{server.url}/login/").status_code == 200
+    (home / "secret-key").unlink()
+    (home / "secret-key").mkdir()
+    server.child("research").kill()
+    assert requests.get(f"{server.url}/login/", timeout=60).status_code == 503
+    (home / "secret-key").rmdir()
+    until(lambda: requests.get(f"{server.url}/login/", timeout=60).ok)
+    server.log.clear()
 
 
 def test_clients_that_stop_half_way_hold_up_nobody(server):
@@ -116,11 +128,13 @@ def test_a_client_cannot_name_its_own_address_to_get_past_the_rate_limit(home, m
             assert statuses[-1] == 429
 
 
-def test_a_run_survives_one_of_the_workers_processes(server):
+@pytest.mark.parametrize("ending", [signal.SIGKILL, signal.SIGTERM])
+def test_a_run_survives_the_workers_processes(server, ending):
     script = Script(server.url)
     job = script.start_run(corpus := script.corpus("Many", 1500))
     until(lambda: script.get(f"jobs/{job}/")["progress"] > 0)
     worker = server.child("worker")
-    max(worker.children(), key=lambda process: process.cpu_times().user).kill()
+    for process in worker.children():
+        process.send_signal(ending)
     assert len(script.rankings(corpus, job).splitlines()) == 1500
     assert server.child("worker") == worker

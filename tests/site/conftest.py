@@ -4,7 +4,6 @@ from django.test import Client
 from annotation import caching
 from annotation.accounts.models import User
 from annotation.experiments.services import start_runs
-from annotation.jobs.queue import HUEY
 from annotation.transfer.importing import import_documents
 from extraction.methods.registry import configure
 from tests.site.helpers import work
@@ -14,8 +13,6 @@ from tests.texts import SAMPLE
 @pytest.fixture(autouse=True)
 def _site(transactional_db, home):
     caching.clear()
-    HUEY.storage.initialize_schema()
-    HUEY.flush()
 
 
 def logged_in(user):

@@ -128,6 +128,12 @@ def test_a_remote_worker_puts_off_an_older_versions_job_until_the_server_adopts_
     assert (Job.objects.get().state, Job.objects.get().obstacle) == ("done", "")
 
 
+def test_a_job_fails_even_if_its_handler_is_gone(job):
+    Job.objects.update(handler="annotation.gone.Handler")
+    work()
+    assert Job.objects.get().state == "failed"
+
+
 def test_a_chunk_that_keeps_killing_workers_fails_the_job(job):
     job.chunks.update(attempts=tasks.MAX_ATTEMPTS)
     work()

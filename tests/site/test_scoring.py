@@ -100,6 +100,23 @@ def test_a_cancelled_scoring_says_so_and_can_be_tried_again(comparison, owner):
     assert owner.get(url).status_code == 200
 
 
+def test_a_page_does_not_wait_long_for_a_worker_that_is_busy(comparison, owner):
+    assert owner.get(url := f"{comparison.get_absolute_url()}misses/").status_code == 202
+    Job.objects.update(created=timezone.now() - 2 * preparing.LONGEST_WAIT)
+    assert owner.get(url, **POLL)["HX-Refresh"] == "true"
+    assert owner.get(url).status_code == 200
+
+
+def test_a_script_can_follow_a_job_that_a_colleague_started(comparison, owner, outsider):
+    comparison.corpus.members.add(outsider.user)
+    outsider.get(f"{comparison.get_absolute_url()}misses/")
+    job = by_rest(owner, comparison, "misses/?background=true")().json()["id"]
+    assert (Job.objects.get(pk=job).owner, owner.get(f"/jobs/{job}/").status_code) == (
+        outsider.user,
+        200,
+    )
+
+
 def test_with_no_worker_the_page_scores_for_itself(comparison, owner):
     Worker.objects.all().delete()
     assert owner.get(f"{comparison.get_absolute_url()}misses/").status_code == 200

@@ -51,7 +51,8 @@ def create(campaign: Campaign, guidelines: str) -> Campaign:
         work = random.sample(work, min(campaign.sample_size, len(work)))
     pools = _pools(campaign, campaign.judged, work) if campaign.judged else dict.fromkeys(work)
     campaign.size, free = len(pools), campaign.answers_per_document
-    # Only now, since annotators of other campaigns wait for it.
+    # Only now, since all annotators wait for it. What was read above cannot change meanwhile:
+    # documents, gold and runs are only added to, and `lock` refuses a corpus that was deleted.
     with transaction.atomic():
         lock(campaign.corpus)
         campaign.save()

@@ -219,7 +219,9 @@ class Comparisons(mixins.ListModelMixin, mixins.RetrieveModelMixin, rest.Resourc
 
     def handle_exception(self, exc: Exception) -> Response:
         if isinstance(exc, NotReadyError):
-            return started(self._preparation.start(self.user))
+            job = self._preparation.start(self.user)
+            job.watchers.add(self.user)  # someone else may have started it
+            return started(job)
         return super().handle_exception(exc)
 
     def _report(self, kind: type[View]) -> Report:
