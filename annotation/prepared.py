@@ -9,7 +9,7 @@ Building a query with joins takes ten times as long as running it.
 from threading import local
 from typing import Any
 
-from django.db import connection, models
+from django.db import connection, connections, models
 
 _LARGEST_INTEGER = 2**63 - 1
 
@@ -28,7 +28,7 @@ class Parameter(models.Expression):
 class Prepared[Row]:
     def __init__(self, queryset: models.QuerySet[Any, Row]) -> None:
         self._queryset = queryset
-        self._thread = local()  # a compiler belongs to one thread's connection
+        self._thread = local()  # a compiler holds one call's values
 
     def all(self, **values: object) -> list[Row]:
         # A URL can hold any number, and no row has this one.
@@ -41,6 +41,7 @@ class Prepared[Row]:
             else given
             for given in parameters
         ]
+        compiler.connection = connections[queryset.db]  # a thread can get another one
         compiler.as_sql = lambda: (sql, bound)
         return list(queryset._iterable_class(queryset))
 

@@ -16,6 +16,7 @@ from extraction.errors import InputError
 from extraction.home import home, make_home
 
 MIN_SQLITE = (3, 37)  # Django's
+_KEPT_LOG_BYTES = 64 * 2**20  # or the log would stay as large as it ever was
 _PERIODS = {
     "second": ("s", "sec", "secs", "second", "seconds"),
     "minute": ("m", "min", "mins", "minute", "minutes"),
@@ -59,7 +60,7 @@ def host_name(host: str) -> str:
 def hosts() -> list[str]:
     names = [host_name(host) for host in _value("KPWEB_HOSTS").replace(",", " ").split()]
     if not all(names):
-        raise _refusal("KPWEB_HOSTS", "kpweb.example.org,192.0.2.7, with no http://")
+        raise _refusal("KPWEB_HOSTS", "kpweb.example.org,192.0.2.7 or, for a domain, .example.org")
     return names
 
 
@@ -136,7 +137,8 @@ def _sqlite(path: Path) -> dict[str, Any]:
         "OPTIONS": {
             "transaction_mode": "IMMEDIATE",
             "timeout": 60,
-            "init_command": "PRAGMA journal_mode=WAL; PRAGMA secure_delete=ON",
+            "init_command": "PRAGMA journal_mode=WAL; PRAGMA secure_delete=ON; "
+            f"PRAGMA journal_size_limit={_KEPT_LOG_BYTES}",
         },
         "CONN_MAX_AGE": None,
     }

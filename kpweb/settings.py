@@ -188,6 +188,7 @@ LOGGING = {
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {
         "django": {"handlers": [], "level": "ERROR"},
+        "huey": {"level": "ERROR"},
         "waitress.queue": {"level": "ERROR"},
     },
 }

@@ -89,6 +89,7 @@ class _Consumer(Consumer):  # type: ignore[misc]
     def check_worker_health(self) -> None:
         processes = [self.scheduler, *(process for _, process in self.worker_threads)]
         if not all(process.is_alive() for process in processes):
+            logger.warning("One of the worker's processes died, and is started again.")
             _disconnect()
             super().check_worker_health()
         self._beat()

@@ -1,10 +1,11 @@
 """A long document is shown a part at a time."""
 
 import re
-from collections.abc import Iterable
-from typing import NamedTuple
+from collections.abc import Iterable, Mapping
+from typing import Any, NamedTuple
 
 from extraction.text.analysis import Span
+from extraction.text.locate import locate
 
 LONG_CHARACTERS = 100_000
 PART_CHARACTERS = 20_000
@@ -18,6 +19,7 @@ class Part(NamedTuple):
     total: int
     start: int
     text: str
+    absent: str = ""  # a phrase that was looked for in every part
 
     @property
     def is_whole(self) -> bool:
@@ -33,8 +35,18 @@ class Part(NamedTuple):
         ]
 
 
+def part_for(text: str, query: Mapping[str, Any]) -> Part:
+    """The first part with the phrase to `find`, or else the `part` that the query names."""
+    named = part_of(text, query.get("part"))
+    if named.is_whole or not (phrase := query.get("find")):
+        return named
+    every = (part_of(text, number + 1) for number in range(named.total))
+    having = (part for part in every if locate(part.text, [phrase])[phrase])
+    return next(having, named._replace(absent=phrase))
+
+
 def part_of(text: str, asked: object = None) -> Part:
-    """The part with the number in a query, or the nearest one."""
+    """The part with this number, or the nearest one."""
     if len(text) <= LONG_CHARACTERS:
         return Part(1, 1, 0, text)
     total = len(text) // PART_CHARACTERS  # the last takes the rest

@@ -7,7 +7,7 @@ from django.views.decorators.http import require_POST
 from annotation.corpora import queries, services
 from annotation.corpora.access import corpora_for, get_corpus, get_document
 from annotation.corpora.highlights import pieces
-from annotation.corpora.parts import part_of
+from annotation.corpora.parts import part_for
 from annotation.gold.queries import gold_phrases, latest_gold
 from annotation.http import Request, errors_as_messages, number_in, page_of
 
@@ -75,7 +75,7 @@ def document_detail(request: Request, document_id: int) -> HttpResponse:
     document = get_document(request.user, document_id)
     gold_sets = document.corpus.gold_sets.filter(pk__in=document.gold_entries.values("gold_set"))
     shown = gold_sets.filter(pk=number_in(request.GET, "gold")).first() or gold_sets.first()
-    part = part_of(document.text, request.GET.get("part"))
+    part = part_for(document.text, request.GET)
     gold = gold_phrases(shown, document, part.text)
     before, after = queries.neighbours(document.corpus.documents.all(), document)
     context = {

@@ -70,10 +70,14 @@ class Preparation:
     def latest(self) -> Job | None:
         return next(iter(self._jobs()), None)
 
-    def start(self, owner: User | None) -> Job:
+    def start(self, user: User | None) -> Job:
         """One job at a time, since another tab's does much of the same work."""
-        if job := self._active():
-            return job
+        job = self._active() or self._start(user)
+        if user and job.owner_id != user.pk:
+            job.watchers.add(user)
+        return job
+
+    def _start(self, owner: User | None) -> Job:
         with in_turn(f"preparing {self._comparison.pk}"):
             if job := self._active():
                 return job
@@ -97,7 +101,7 @@ class Preparation:
 
 _SUBJECT = ("comparison", "document")
 # Choices that need nothing to be worked out.
-_NO_WORK = {"page", "sort", "part", "why", "limit", "offset", "background"}
+_NO_WORK = {"page", "sort", "part", "find", "mark", "why", "limit", "offset", "background"}
 
 
 class PreparingHandler(Handler):

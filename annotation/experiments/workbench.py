@@ -10,7 +10,7 @@ from zlib import crc32
 from annotation.controls import Controls, up_to_100
 from annotation.corpora.highlights import Piece, mark_id, pieces
 from annotation.corpora.models import Document
-from annotation.corpora.parts import number_at, part_of
+from annotation.corpora.parts import number_at, part_for
 from annotation.experiments import columns, queries
 from annotation.experiments.forms.methods import ParametersForm
 from annotation.experiments.models import Comparison, Run
@@ -64,7 +64,7 @@ class Workbench:
         self, comparison: Comparison, document: Document, query: Mapping[str, Any], store: Store
     ) -> None:
         self.document, self.controls = document, Controls(query)
-        self.part, self.pending = part_of(document.text, query.get("part")), False
+        self.part, self.pending = part_for(document.text, query), False
         self.depth = None if self.part.is_whole else LONG_TOP
         self._store, self._gold_set = store, comparison.gold_set
         self._analyses: dict[str, Analysis] = {}

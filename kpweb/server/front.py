@@ -1,12 +1,14 @@
 """Holds every connection, and sends each request one of two ways. A slow client holds no thread."""
 
 import asyncio
+import logging
 from collections.abc import AsyncIterator
 from concurrent.futures import ThreadPoolExecutor
 from http import HTTPStatus
 from typing import Any
 
 from aiohttp import ClientError, ClientSession, ClientTimeout, DummyCookieJar, TCPConnector, web
+from aiohttp.http import HttpProcessingError
 from django.conf import settings
 from multidict import CIMultiDict, CIMultiDictProxy
 from yarl import URL
@@ -34,6 +36,7 @@ _RESTARTED = "The server's process for this page stopped, and is starting again.
 
 
 def make_app(research_port: int) -> web.Application:
+    logging.getLogger("aiohttp.server").addFilter(_is_our_fault)
     front = _Front(research_port)
     app = web.Application(client_max_size=settings.DATA_UPLOAD_MAX_MEMORY_SIZE)
     app.cleanup_ctx.append(front.running)
@@ -98,6 +101,11 @@ class _Front:
                 if request.transport:
                     request.transport.abort()
             return response
+
+
+def _is_our_fault(record: logging.LogRecord) -> bool:
+    """aiohttp answers a malformed request with 400, and would also log a traceback."""
+    return not (record.exc_info and isinstance(record.exc_info[1], HttpProcessingError))
 
 
 def _origin(request: web.Request) -> tuple[str, str]:

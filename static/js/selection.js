@@ -41,8 +41,13 @@ document.addEventListener("click", ({ target }) => {
 function explain() {
   const panel = document.getElementById("why");
   const url = new URL(location);
+  url.searchParams.delete("find");
   url.searchParams.set("why", selection.mark ?? "");
   if (panel) htmx.ajax("GET", url.href, { source: panel, target: panel });
 }
 selection.addEventListener("change", explain);
 document.addEventListener("htmx:after:settle", ({ target }) => target.id === "main" && selection.mark && explain());
+
+// A link into another part of a long document names the phrase that it leads to.
+const linked = new URLSearchParams(location.search).get("mark");
+if (/^\w+$/.test(linked ?? "")) addEventListener("load", () => select(linked));

@@ -12,6 +12,7 @@ from django.utils import timezone
 from playwright.sync_api import expect
 
 from annotation.accounts.models import User
+from annotation.corpora import parts
 from annotation.experiments import preparing
 from annotation.experiments.services import start_runs
 from annotation.jobs.models import Worker
@@ -347,3 +348,19 @@ def test_a_report_shows_its_progress_and_then_the_view_that_was_chosen(report, m
     work()
     expect(report.locator("#rules")).to_contain_text("without the phrases that are absent")
     assert "gold=present" in report.url
+
+
+def test_a_long_documents_graphs_arrive_without_losing_what_is_typed(document, monkeypatch):
+    monkeypatch.setattr(parts, "LONG_CHARACTERS", 100)
+    monkeypatch.setattr(parts, "PART_CHARACTERS", 100)
+    Worker.objects.create(name="idle", seen=timezone.now() + timedelta(seconds=9))
+    document.select_option("[name=vary]", index=1)
+    expect(document.locator("#preparing progress")).to_be_visible()
+    (field := document.locator("[name$=stop_words]")).press_sequentially("hea")
+    work()
+    document.wait_for_url(re.compile("stop_words=hea"))
+    expect(field).to_have_value("hea")
+    expect(field).to_be_focused()
+    expect(document.locator(".graph").first).to_be_visible()
+    document.get_by_role("link", name=re.compile("^Find ")).first.click()
+    expect(document.locator("button[aria-pressed=true]").first).to_be_visible()

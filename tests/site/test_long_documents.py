@@ -81,7 +81,7 @@ def test_it_opens_at_once_and_later_shows_what_a_short_one_would(url, owner, mak
     expected, analysed = shown(owner.get(url).context["bench"]), make_long()
     for _ in range(2):
         page = owner.get(url)
-        assert (page.status_code, "is being drawn" in page.text, analysed) == (200, True, [])
+        assert (page.status_code, "is not drawn yet" in page.text, analysed) == (200, True, [])
         assert page.context["bench"].rankings[0].entries[0].phrase == expected[0][0][0][0]
     assert Job.objects.filter(state="active").count() == 1
     work()
@@ -113,6 +113,16 @@ def test_marks_are_on_their_words_in_every_part(url, owner, make_long):
             assert marked >= {n for span in phrase.spans for n in range(*span)} & in_part
 
 
+def test_a_gold_phrase_is_found_in_another_part_or_said_to_be_in_none(url, owner, make_long):
+    make_long()
+    own_page = f"/documents/{url.split('/')[-2]}/"
+    for path in (url, own_page):
+        assert "find=volcanic+glass" in owner.get(path).text
+        part = owner.get(path, {"find": "volcanic glass"}).context["part"]
+        assert (part.number, part.absent) == (part.total, "")
+        assert "“moon landing” is in no part" in owner.get(path, {"find": "moon landing"}).text
+
+
 def test_only_so_many_chains_are_listed(url, owner, monkeypatch):
     every = owner.get(url).context["bench"].graphs[1]["graph"]["data"]["chains"]
     monkeypatch.setattr(columns, "MAX_CHAINS", 2)
@@ -127,7 +137,7 @@ def test_a_trial_is_ranked_by_the_job_too(url, owner, make_long):
     query = {"vary": run, f"p{run}-damping": "0.3"}
     expected = owner.get(url, query).context["bench"].rankings[1].entries
     analysed = make_long()
-    assert ("The trial is being ranked" in owner.get(url, query).text, analysed) == (True, [])
+    assert ("The trial is not ranked yet" in owner.get(url, query).text, analysed) == (True, [])
     work()
     assert (owner.get(url, query).context["bench"].rankings[1].entries, len(analysed)) == (
         expected,

@@ -219,9 +219,7 @@ class Comparisons(mixins.ListModelMixin, mixins.RetrieveModelMixin, rest.Resourc
 
     def handle_exception(self, exc: Exception) -> Response:
         if isinstance(exc, NotReadyError):
-            job = self._preparation.start(self.user)
-            job.watchers.add(self.user)  # someone else may have started it
-            return started(job)
+            return started(self._preparation.start(self.user))
         return super().handle_exception(exc)
 
     def _report(self, kind: type[View]) -> Report:

@@ -119,7 +119,7 @@ def document(request: Request, comparison_id: int, document_id: int) -> HttpResp
     comparison = get_comparison(request.user, comparison_id)
     preparation = Preparation(comparison, "document", request.GET, document_id)
     if waiting.is_poll(request):
-        return waiting.progress(request, preparation)
+        return waiting.progress(request, preparation, in_place=True)
     own = get_object_or_404(comparison.corpus.documents.all(), pk=document_id)
     bench = Workbench(comparison, own, request.GET, preparation.store())
     if "why" in request.GET:
