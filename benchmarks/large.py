@@ -68,7 +68,6 @@ def _report(bench: Bench, size: int) -> Rows:
             site.cost("Again", [root]),
             site.cost("At another cut-off", [f"{root}?cutoff=5"]),
             site.cost(f"Misses, first opening, by {READERS} people", [f"{root}misses/"] * READERS),
-            site.cost("Only the gold in the text, first opening", [f"{root}?gold=present"]),
             site.cost("Five more views at once", [f"{root}?cutoff={k}" for k in range(11, 16)]),
         ]
 

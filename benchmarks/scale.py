@@ -102,9 +102,6 @@ def _on_the_site(bench: Bench, path: Path) -> Iterator[Step]:
         job(page, "/corpora/1/runs/new/", {"methods": "fast", "gold": 1}),
     )
     yield "Run, REST", job(rest, "POST", "runs/", {"corpus": 1, "methods": [{}]})
-    yield "Scores with baselines and humans, REST", cold(rest, "GET", "comparisons/1/scores/")
-    yield "Scores with baselines and humans, page", cold(page, "/comparisons/1/")
-    yield "Scores again, page", partial(page, "/comparisons/1/?cutoff=5")
     yield "Explore, REST", cold(rest, "GET", "explore/view/?run=1")
     yield "Explore, page", cold(page, "/corpora/1/explore/?run=1")
     yield (

@@ -82,6 +82,7 @@ def _variants(bench: Bench) -> None:
 def _report(bench: Bench) -> None:
     client = inside.client()
     from annotation.corpora.models import Corpus
+    from annotation.experiments.models import StoredResult
     from annotation.experiments.queries import phrases_of
     from annotation.experiments.services import start_runs
 
@@ -93,6 +94,7 @@ def _report(bench: Bench) -> None:
     def draw(**query: object) -> float:
         return seconds(lambda: client.get(comparison.get_absolute_url(), query))
 
+    StoredResult.objects.all().delete()  # the job has scored the runs, and ranx must do so itself
     first = draw()
     protocol = median(draw(protocol=name) for name in ("exact", "approximate", "word"))
     cutoff = median(draw(cutoff=k) for k in (3, 7, 20))

@@ -4,7 +4,6 @@ import shutil
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "1"  # Playwright keeps an event loop in this thread
 expect.set_options(timeout=20_000)
 QUIET = [
     "--disable-background-networking",
@@ -24,7 +23,8 @@ def is_fault(message):
 def browser():
     path = os.environ.get("KPWEB_CHROMIUM") or shutil.which("chromium")
     assert path, "Install Chromium, or set KPWEB_CHROMIUM to its path."
-    with sync_playwright() as playwright:
+    with pytest.MonkeyPatch.context() as patch, sync_playwright() as playwright:
+        patch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")  # Playwright keeps an event loop here
         yield playwright.chromium.launch(executable_path=path, args=QUIET)
 
 
