@@ -16,6 +16,7 @@ def open_preset(page, archive, title):
     click(page, "Runs and comparisons", "link")
     click(page, title)
     page.wait_for_url(re.compile("/paper/"), timeout=180_000)
+    expect(page.locator("#rules")).to_be_visible(timeout=180_000)  # a job may score it first
     expect(page.locator(".problem")).to_have_count(0)
 
 
