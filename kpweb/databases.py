@@ -49,7 +49,11 @@ def dump(path: Path, progress: Progress) -> None:
         connection.cursor().execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY")
         executor = MigrationExecutor(target)
         everything = executor.migration_plan(loader.graph.leaf_nodes())
-        plan = [step for step in everything if (step[0].app_label, step[0].name) in applied]
+        plan = [
+            (migration, backwards)
+            for migration, backwards in everything
+            if (migration.app_label, migration.name) in applied
+        ]
         _copy(executor.migrate(None, plan).apps, connection, target, progress)
 
 

@@ -18,7 +18,6 @@ from extraction.home import make_home
 @contextmanager
 def scratch_folder(parent: Path | None = None) -> Iterator[Path]:
     """A private folder in `parent`, or else in the home folder."""
-    remove_abandoned()
     name = f".kpweb-{token_hex(8)}"
     folder, link = (parent or make_home()).absolute() / name, _links() / name
     with _lock_of(link):

@@ -1,5 +1,5 @@
 import secrets
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from operator import attrgetter
 from typing import Any
 
@@ -64,11 +64,10 @@ def start_runs(
         raise InputError("There are no documents to run on.")
     labels = ", ".join(dict.fromkeys(method.label() for method in methods)) or "the plain baselines"
     parameters = {"gold": gold and gold.pk, "protocol": protocol, "preset": preset, **onward}
-    needs_baselines = not onward.keys() & {"suggest", "explore"}
     records = [_run_of(method, corpus, split, language) for method in methods]
     baselines = [
         _run_of(method, corpus, split, language, is_context=True)
-        for method in (_lacking_baselines(corpus, split) if needs_baselines else ())
+        for method in (_lacking_baselines(corpus, split) if _ends_in_a_report(onward) else ())
     ]
     at_hand = [*baselines, *_current_baselines(corpus, split).exclude(finished=None)]
     with transaction.atomic():
@@ -80,6 +79,10 @@ def start_runs(
             run.same_as = next((other for other in at_hand if _ranks_alike(run, other)), None)
             run.save(update_fields=["same_as"])
     return job
+
+
+def _ends_in_a_report(parameters: Mapping[str, object]) -> bool:
+    return "suggest" not in parameters and "explore" not in parameters
 
 
 def _run_of(
@@ -165,7 +168,7 @@ class RunHandler(Handler):
         runs = self._runs()
         if ranking := [run for run in runs if not run.same_as_id]:
             self._rank(ranking, chunk)
-        if not self.parameters.keys() & {"suggest", "explore"}:
+        if _ends_in_a_report(self.parameters):
             self._score_ahead(runs, chunk.payload)
 
     def _rank(self, runs: list[Run], chunk: Chunk) -> None:
@@ -194,7 +197,8 @@ class RunHandler(Handler):
 
     def _score_ahead(self, runs: list[Run], keys: Any) -> None:
         """Score each block that this chunk completes, so that the report opens at once."""
-        (first, last), corpus, split = keys, runs[0].corpus, runs[0].split
+        first, last = keys
+        corpus, split = runs[0].corpus, runs[0].split
         if not (gold := self._gold(corpus)):
             return
         scoring = Scoring(gold, split, present_only=False, store=Store(corpus))

@@ -16,7 +16,7 @@ from extraction.text.keys import phrase_key
 
 MAX_PHRASE_LENGTH = 500
 State = Answer.State
-_STATE_OF_AN_ANSWER = [
+_CHANGEABLE_FIELDS = [
     field.name
     for field in Answer._meta.concrete_fields
     if not (field.primary_key or field.is_relation)
@@ -57,7 +57,7 @@ def apply(answer: Answer, change: Change) -> str | None:
     answer.seconds = max(answer.seconds or 0, min(change.seconds, passed))
     before = _tally(answer)
     refusal = obstacle(answer) or _ACTIONS[change.action](answer, change)
-    save_fields(answer, _STATE_OF_AN_ANSWER)
+    save_fields(answer, _CHANGEABLE_FIELDS)
     gains = {
         name: own - before[name] for name, own in _tally(answer).items() if own != before[name]
     }

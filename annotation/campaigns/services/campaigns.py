@@ -68,13 +68,13 @@ def update(campaign: Campaign, fields: Sequence[str], guidelines: str | None) ->
     others = [own.name for own in Campaign._meta.concrete_fields if own.name not in fields]
     with slots.exclusive(campaign.pk):
         campaign.refresh_from_db(fields=others)
-        wanted = Campaign.objects.values_list("answers_per_document", flat=True).get(pk=campaign.pk)
+        before = Campaign.objects.get(pk=campaign.pk)
         _check_limits(campaign)
         campaign.save(update_fields=fields)
         if guidelines is not None:
             _revise(campaign, guidelines)
         _check_suggestions(campaign)
-        if campaign.answers_per_document != wanted:
+        if campaign.answers_per_document != before.answers_per_document:
             slots.recount(campaign, campaign.tasks.all())
 
 
